@@ -3,17 +3,9 @@ import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { choose, csv, DATA, expect, goTo, openFile, otolab, test } from "../support/app.ts";
+import { IMPLANT_FILE as FILE, METHODS, STUDIES, saved } from "./cohorts.ts";
 import { bestOf, type Line, print, timeCommand, timeJob } from "./timing.ts";
 
-const FILE = join(DATA ?? "", "ci-candidates-adults.csv");
-const METHODS = {
-  univariate: "Univariate",
-  interpolation: "Interpolation",
-  knn: "Nearest neighbours",
-  mice: "MICE",
-  boosted: "Boosted trees",
-  network: "Neural network",
-};
 const NESTED = ["--preset", "paper", "--simulations", "1", "--distributions", "real-world", "--missing", "0"];
 
 test.skip(!DATA, "OTOLAB_DATA is not set");
@@ -90,12 +82,12 @@ for (const method of ["mice", "knn", "boosted", "network"] as const) {
   });
 }
 
-for (const method of Object.keys(METHODS)) {
+for (const method of ["univariate", "interpolation", "knn", "mice", "boosted", "network"]) {
   test(`nested-${method}`, async ({ page }) => {
     const command = ["benchmark", FILE, ...NESTED, "--methods", method, "--json"];
     const { settings, results } = JSON.parse(otolab(...command));
     // A settings file sets the page's form to the command's own settings.
-    const saved = {
+    const envelope = {
       otolab_settings_version: 1,
       saved_by_otolab: "",
       input_sha256: "",
@@ -103,7 +95,7 @@ for (const method of Object.keys(METHODS)) {
       mapping: {},
     };
     await openFile(page, FILE);
-    const text = JSON.stringify({ ...saved, run: { benchmark: settings } });
+    const text = JSON.stringify({ ...envelope, run: { benchmark: settings } });
     await choose(page, "Open a settings file", { name: "settings.json", text });
     await expect(page.getByRole("button", { name: "Save the report" })).toBeVisible();
     await page.getByRole("button", { name: "Dismiss" }).click();

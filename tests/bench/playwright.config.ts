@@ -6,5 +6,6 @@ export default defineConfig(base, {
   outputDir: "../results",
   timeout: 3_600_000,
   expect: { timeout: 600_000 },
+  use: { actionTimeout: 600_000 },
   reporter: "./reporter.ts",
 });

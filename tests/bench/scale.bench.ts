@@ -1,97 +1,126 @@
-// How the main features grow with the rows, and how long they hold the page's thread.
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { DATA, download, expect, goTo, otolab, test } from "../support/app.ts";
-import { print, timeCommand, timeJob, watchLongTasks } from "./timing.ts";
+// How each feature grows with the rows.
+import { spawnSync } from "node:child_process";
+import type { Page } from "@playwright/test";
+import { CLI, download, test } from "../support/app.ts";
+import { button } from "../support/studies.ts";
+import { asWorkbook, METHODS, SIZES, SOURCES, STUDIES, saved, simulated } from "./cohorts.ts";
+import { meter } from "./meter.ts";
+import { benchmark, explore, fill, open, openStudy, runStudy } from "./steps.ts";
+import { timeJob } from "./timing.ts";
 
-const SIZES = (process.env.OTOLAB_ROWS ?? "100,7451,74510").split(",").map(Number);
-const SOURCES: Record<string, () => Promise<string> | string> = { simulated: () => otolab("demo") };
-if (DATA) {
-  SOURCES.implant = () => readFile(join(DATA ?? "", "ci-candidates-adults.csv"), "utf8");
-  SOURCES.nhanes = () => readFile(join(DATA ?? "", "nhanes-1999-2012.csv"), "utf8");
+const MOST_XLS_ROWS = 65_535;
+
+/** Saves every chart on the screen, and gives the slowest one's time. */
+async function saveCharts(page: Page, format: string): Promise<number> {
+  let slowest = 0;
+  for (const save of await page.getByRole("figure").getByRole("button", { name: format }).all()) {
+    await save.scrollIntoViewIfNeeded();
+    const start = performance.now();
+    await Promise.all([page.waitForEvent("download"), save.dispatchEvent("click")]);
+    slowest = Math.max(slowest, performance.now() - start);
+    // Chromium drops downloads that come faster than ten a second.
+    await page.waitForTimeout(120);
+  }
+  return slowest / 1000;
 }
 
-/** Repeats or cuts the table. Each repeat has patients of its own, who are in the first column. */
-function resized(table: string, rows: number): string {
-  const [header, ...lines] = table.trimEnd().split("\n");
-  const line = (row: number) => `${Math.floor(row / lines.length)}-${lines[row % lines.length]}`;
-  return [header, ...Array.from({ length: rows }, (_, row) => line(row))].join("\n");
-}
-
-for (const [source, read] of Object.entries(SOURCES)) {
+for (const [source, table] of Object.entries(SOURCES)) {
   for (const rows of SIZES) {
-    test(`scale-${source}-${rows}`, async ({ page, browser }, info) => {
-      const file = info.outputPath("table.csv");
-      await writeFile(file, resized(await read(), rows));
-      await page.evaluate(() => self.otolab.launcher().then(() => {}));
-      const longestTask = await watchLongTasks(page);
-      const processes = await browser.newBrowserCDPSession();
-      /** The most that the tab's process has held so far. Only Linux says. */
-      const peakMegabytes = async () => {
-        const { processInfo } = await processes.send("SystemInfo.getProcessInfo");
-        const tabs = processInfo.filter(({ type }) => type === "renderer");
-        const states = await Promise.all(
-          tabs.map(({ id }) => readFile(`/proc/${id}/status`, "utf8").catch(() => "")),
-        );
-        return Math.round(
-          Math.max(...states.map((state) => Number(/VmHWM:\s*(\d+)/.exec(state)?.[1] ?? 0))) / 1024,
-        );
-      };
-      const step = async (workload: string, act: () => Promise<unknown>, ...command: string[]) => {
-        const start = performance.now();
-        const timed = await act();
-        const seconds = typeof timed === "number" ? timed : (performance.now() - start) / 1000;
-        const figures = { longest_task_ms: await longestTask(), peak_mb: await peakMegabytes() };
-        print({ workload, source, rows, interface: "browser", seconds, ...figures });
-        if (command.length)
-          print({ workload, source, rows, interface: "cli", seconds: timeCommand(...command) });
-      };
-      const button = (name: string) => page.getByRole("button", { name, exact: true });
+    const about = { source, rows };
+    const scratch = (name: string) => test.info().outputPath(name);
 
-      const open = async () => {
-        await page.locator("input[type=file]").first().setInputFiles(file);
-        await page.getByRole("rowheader").first().waitFor({ timeout: 0 });
-      };
-      await step("open", open, "inspect", file);
-      await goTo(page, "Impute");
-      await page.getByLabel("Method").waitFor();
-      await step(
-        "fill",
-        () => timeJob(button("Fill the gaps")),
-        "impute",
-        file,
-        "-o",
-        info.outputPath("out.csv"),
-      );
-      await step("export-csv", () => download(page, "Download CSV"));
-      await step("export-xlsx", () => download(page, "Download Excel"));
-      await step("report", () => download(page, "Save the report"));
-      await step("explore", async () => {
-        await goTo(page, "Explore");
-        await page.locator("canvas").nth(4).waitFor({ timeout: 0 });
+    for (const format of ["csv", "tsv", "xlsx", "xls", "ods"]) {
+      test(`scale-open-${format}-${source}-${rows}`, async ({ page }) => {
+        const text = table(format === "xls" ? Math.min(rows, MOST_XLS_ROWS) : rows);
+        const plain =
+          format === "tsv" ? saved("table.tsv", text.replaceAll(",", "\t")) : saved("table.csv", text);
+        const file = format.endsWith("sv") ? plain : asWorkbook(plain, format);
+        if (!file) return console.error(`Skipped ${format}: LibreOffice is not installed.`);
+        await (await meter(page, about))(`open-${format}`, () => open(page, file), "inspect", file);
       });
-      await goTo(page, "Benchmark");
-      await button("Run the benchmark").or(page.getByRole("alert")).first().waitFor();
-      if (await button("Run the benchmark").isVisible()) {
-        await step("benchmark", () => timeJob(button("Run the benchmark")));
+    }
+
+    test(`scale-explore-${source}-${rows}`, async ({ page }) => {
+      const [file, step] = [saved("table.csv", table(rows)), await meter(page, about)];
+      await open(page, file);
+      await step("explore", () => explore(page));
+      for (const format of ["SVG", "PNG", "CSV"]) {
+        await step(`chart-${format.toLowerCase()}`, () => saveCharts(page, format));
       }
+      await step("types", () => timeJob(button(page, "Find the types")));
+      await step("export-types", () => download(page, "Add to the table: CSV"), "label", "types", file);
+    });
+
+    test(`scale-impute-${source}-${rows}`, async ({ page }) => {
+      const [file, step] = [saved("table.csv", table(rows)), await meter(page, about)];
+      const impute = ["impute", file, "-o", scratch("filled.csv")];
+      await open(page, file);
+      for (const [method, label] of Object.entries(METHODS)) {
+        await step(`fill-${method}`, () => fill(page, label), ...impute, "--method", method);
+      }
+      await page.getByText("More settings").click();
+      await page.getByRole("checkbox", { name: "90% intervals" }).check();
+      await step("fill-intervals", () => fill(page, METHODS.auto), ...impute, "--details");
+      await page.getByRole("checkbox", { name: "90% intervals" }).uncheck();
+      await fill(page, METHODS.mice);
+      const mice = ["impute", file, "--method", "mice"];
+      await step("export-csv", () => download(page, "Download CSV"), ...mice, "-o", scratch("filled.csv"));
+      await step(
+        "export-xlsx",
+        () => download(page, "Download Excel"),
+        ...mice,
+        "-o",
+        scratch("filled.xlsx"),
+      );
+      const report = ["-o", scratch("filled.csv"), "--report", scratch("report.html")];
+      await step("report", () => download(page, "Save the report"), ...mice, ...report);
+
+      await page.getByText("Multiple imputation, for").click();
+      await page.getByRole("checkbox", { name: "None: thresholds alone" }).check();
+      await page.getByLabel("Number of draws").fill("5");
+      await page.keyboard.press("Tab");
+      await step("draws", () => timeJob(button(page, "Draw")));
+      const draws = ["--draws", "5", "--with", "none", "-o", scratch("draws.csv")];
+      await step("export-draws", () => download(page, "Download the draws"), ...mice, ...draws);
+    });
+
+    test(`scale-benchmark-${source}-${rows}`, async ({ page }) => {
+      const [file, step] = [saved("table.csv", table(rows)), await meter(page, about)];
+      const command = ["benchmark", file, "--json"];
+      const tried = spawnSync(CLI, [...command, "--methods", "univariate", "--simulations", "1"]);
+      test.skip(tried.status === 2, "Too few audiograms are complete");
+      await open(page, file);
+      await step("benchmark", () => benchmark(page), ...command);
+      await step("benchmark-report", () => download(page, "Save the report"));
+      await page.getByText("More settings").click();
+      await page.getByRole("checkbox", { name: "Smaller data sets" }).check();
+      await step(
+        "benchmark-sizes",
+        () => benchmark(page),
+        ...command,
+        "--sizes",
+        "20,40,80,160,320,640,1280",
+      );
     });
   }
 }
 
-for (const study of ["stapedotomy", "implant", "sudden-loss", "hearing-aid"]) {
-  test(`study-${study}`, async ({ page, site }, info) => {
-    const file = info.outputPath("cohort.csv");
-    await writeFile(file, otolab("demo", study));
-    await page.goto(`${site.url}#/studies/${study}`);
-    await page.getByRole("button", { name: "Try a simulated cohort" }).click();
-    const run = page.getByRole("button", { name: "Run the study" });
-    await expect(run).toBeEnabled();
-    print({ workload: `study-${study}`, interface: "browser", seconds: await timeJob(run) });
-    print({
-      workload: `study-${study}`,
-      interface: "cli",
-      seconds: timeCommand("study", study, file, "--json"),
+for (const study of STUDIES) {
+  for (const rows of SIZES) {
+    test(`scale-study-${study}-${rows}`, async ({ page }, info) => {
+      const [file, model] = [saved("cohort.csv", simulated(rows, study)), info.outputPath("model.json")];
+      const step = await meter(page, { source: study, rows });
+      await step("study-open", () => openStudy(page, study, file));
+      if (study === "sudden-loss") {
+        await step("grades", () => timeJob(button(page, "Grade the file")), "label", "grades", file);
+      }
+      await step("study", () => runStudy(page), "study", study, file, "--json", "--save", model);
+      await step("study-report", () => download(page, "Save the report"));
+      await step("study-model", () => download(page, "Save the model"));
+      await button(page, "Try a made-up patient").click();
+      const predict = () => timeJob(button(page, "Predict for the open file"));
+      await step("predict", predict, "predict", model, file);
+      await step("export-predictions", () => download(page, "Download the predictions"));
     });
-  });
+  }
 }

@@ -1,11 +1,11 @@
-import type { Locator, Page } from "@playwright/test";
+import type { Locator } from "@playwright/test";
 import { otolab } from "../support/app.ts";
 
 export interface Line {
   workload: string;
   interface: "browser" | "cli" | "peer";
   seconds: number;
-  [figure: string]: string | number | undefined;
+  [figure: string]: string | number | number[] | undefined;
 }
 
 export function print(line: Line) {
@@ -49,18 +49,4 @@ export function timeJob(button: Locator): Promise<number> {
     undefined,
     { timeout: 0 },
   );
-}
-
-/** Starts watching the page's thread. The function that it returns gives the longest task since its last call. */
-export async function watchLongTasks(page: Page): Promise<() => Promise<number>> {
-  const durations = await page.evaluateHandle(() => {
-    const durations: number[] = [];
-    new PerformanceObserver((list) =>
-      durations.push(...list.getEntries().map((task) => task.duration)),
-    ).observe({
-      type: "longtask",
-    });
-    return durations;
-  });
-  return () => durations.evaluate((durations) => Math.max(0, ...durations.splice(0)));
 }

@@ -1,0 +1,105 @@
+// Scrolling, cancelling and repeating, with a large file open.
+import type { Locator, Page } from "@playwright/test";
+import { download, goTo, test } from "../support/app.ts";
+import { button } from "../support/studies.ts";
+import { saved, simulated } from "./cohorts.ts";
+import { tabMemory } from "./meter.ts";
+import { benchmark, explore, fill, open, openStudy, runStudy } from "./steps.ts";
+import { print } from "./timing.ts";
+
+const ROWS = 74_510;
+const RUNS = 20;
+
+/** Scrolls on at every frame for three seconds, and prints the times between frames. */
+async function scroll(workload: string, scroller: Locator, pixels: number) {
+  await scroller.scrollIntoViewIfNeeded();
+  const frames = await scroller.evaluate(async (scroller, pixels) => {
+    const times = [await new Promise(requestAnimationFrame)];
+    while (times[times.length - 1] < times[0] + 3000) {
+      scroller.scrollTop += pixels;
+      times.push(await new Promise(requestAnimationFrame));
+    }
+    if (scroller.scrollTop === 0) throw new Error("Nothing scrolled");
+    return times.slice(1).map((time, frame) => time - times[frame]);
+  }, pixels);
+  const figures = { frames_per_second: frames.length / 3, longest_frame_ms: Math.max(...frames) };
+  print({ workload, rows: ROWS, interface: "browser", seconds: 3, ...figures });
+}
+
+test("steady-scroll", async ({ page }) => {
+  await open(page, saved("table.csv", simulated(ROWS)));
+  await fill(page);
+  const table = page.getByRole("region", { name: "The table" });
+  await scroll("scroll-table", table, 100);
+  await scroll("drag-table", table, 10_000);
+  await explore(page);
+  await page.getByLabel("Zoom").fill("0.5");
+  await scroll("scroll-map", page.getByRole("application", { name: "Lines of the map" }), 20);
+});
+
+/** Starts the job again and again, cancels it ever later, and prints the longest wait for the answer. */
+async function cancel(workload: string, start: Locator) {
+  const waits: number[] = [];
+  for (const delay of [0, 20, 50, 100, 200, 400, 600, 800, 1000, 1500, 3000]) {
+    const wait = await start.evaluate(async (start: HTMLElement, delay) => {
+      start.click();
+      await new Promise((elapsed) => setTimeout(elapsed, delay));
+      const asked = performance.now();
+      document.querySelector<HTMLElement>(".progress button")?.click();
+      while (document.querySelector(".progress")) await new Promise(requestAnimationFrame);
+      return performance.now() - asked;
+    }, delay);
+    waits.push(wait / 1000);
+  }
+  print({ workload, rows: ROWS, interface: "browser", seconds: Math.max(...waits) });
+}
+
+test("steady-cancel", async ({ page }) => {
+  await open(page, saved("table.csv", simulated(ROWS)));
+  await goTo(page, "Impute");
+  await cancel("cancel-fill", page.getByRole("button", { name: /^Fill (the gaps|again)$/ }));
+  await explore(page);
+  await cancel("cancel-types", button(page, "Find the types"));
+  await goTo(page, "Benchmark");
+  await button(page, "Run the benchmark").click({ trial: true });
+  await cancel("cancel-benchmark", button(page, "Run the benchmark"));
+});
+
+test("steady-cancel-study", async ({ page }) => {
+  await openStudy(page, "implant", saved("cohort.csv", simulated(ROWS, "implant")));
+  await cancel("cancel-study", button(page, "Run the study"));
+});
+
+/** Prints the tab's memory after every fifth run, with its garbage collected. */
+async function repeat(workload: string, page: Page, run: () => Promise<unknown>) {
+  const [start, megabytes] = [performance.now(), [] as number[]];
+  const session = await page.context().newCDPSession(page);
+  for (let count = 1; count <= RUNS; count++) {
+    await run();
+    if (count > 1 && count % 5) continue;
+    await session.send("HeapProfiler.collectGarbage");
+    megabytes.push(await tabMemory(page, "RssAnon"));
+  }
+  print({ workload, interface: "browser", seconds: (performance.now() - start) / 1000, megabytes });
+}
+
+test("steady-memory-fill", async ({ page }) => {
+  const file = saved("table.csv", simulated(ROWS));
+  await repeat("memory-fill", page, async () => {
+    await goTo(page, "Start");
+    await open(page, file);
+    await explore(page);
+    await fill(page);
+    await download(page, "Download CSV");
+  });
+});
+
+test("steady-memory-benchmark", async ({ page }) => {
+  await open(page, saved("table.csv", simulated(1000)));
+  await repeat("memory-benchmark", page, () => benchmark(page));
+});
+
+test("steady-memory-study", async ({ page }) => {
+  await openStudy(page, "implant", saved("cohort.csv", simulated(2500, "implant")));
+  await repeat("memory-study", page, () => runStudy(page));
+});
