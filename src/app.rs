@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use otolab_cohort::{NO_THRESHOLDS, ReadOptions, limits};
 use otolab_engine::data::{Demo, Filter, Open, Overview};
+use otolab_engine::impute::Downloaded;
 use otolab_engine::{Error, Request, Result};
 use web_sys::{Blob, File};
 
@@ -93,6 +94,12 @@ impl App {
             }
         }
         Err(Error::Cancelled)
+    }
+
+    /// Saves the reply to the user's downloads, and says whether it did.
+    pub async fn download(self, request: impl Request<Reply = Downloaded>) -> bool {
+        let file = self.report(async { self.link().await?.ask_for_file(&request).await }.await);
+        file.inspect(|file| browser::download_blob(&file.name(), file)).is_some()
     }
 
     /// Shows a failure above the screen.

@@ -26,7 +26,11 @@ pub async fn read(blob: &Blob) -> Result<Vec<u8>> {
 
 /// Saves the bytes to the user's downloads.
 pub fn download(name: &str, mime: &str, bytes: &[u8]) {
-    let url = Url::create_object_url_with_blob(&blob(mime, bytes)).expect("any blob has a URL");
+    download_blob(name, &blob(mime, bytes));
+}
+
+pub fn download_blob(name: &str, blob: &Blob) {
+    let url = Url::create_object_url_with_blob(blob).expect("any blob has a URL");
     let anchor: HtmlAnchorElement = document().create_element("a").expect("a is a tag").unchecked_into();
     anchor.set_href(&url);
     anchor.set_download(name);

@@ -9,7 +9,6 @@ use otolab_figures::study::sections;
 use super::progress::JobStatus;
 use super::sections::Sections;
 use crate::app::use_app;
-use crate::browser;
 use crate::job::Job;
 
 #[component]
@@ -25,11 +24,7 @@ pub fn Labelling(kind: Signal<Label>, action: &'static str, children: Children) 
     };
     let save = move |format| {
         let request = SaveLabelled(kind.get(), format);
-        spawn_local(async move {
-            if let Some((_, file)) = app.report(app.ask(request).await) {
-                browser::download(&file.name, &file.mime, &file.bytes);
-            }
-        });
+        spawn_local(async move { _ = app.download(request).await });
     };
     // It takes a moment to find again, so leaving the page loses nothing.
     Effect::new(move || {

@@ -1,18 +1,20 @@
 //! The code that runs inside a worker. The messages that a worker gets decide which kind it is.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use futures::StreamExt;
-use futures::channel::mpsc::{UnboundedSender, unbounded};
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use otolab_engine::impute::Downloaded;
 use otolab_engine::job::{Runner, Stage};
 use otolab_engine::registry::{self, LoadedStage, RequestVisitor};
 use otolab_engine::{Error, Request, Result, Session};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, File, FilePropertyBag, MessageEvent};
 
 use super::message::{FromWorker, Opaque, StageOrder, ToWorker};
 
@@ -62,6 +64,32 @@ struct DataWorker {
     stages_begun: Cell<u32>,
 }
 
+/// Hears of a new stage's tasks as they end, until it is dropped.
+struct Listener<'a> {
+    data: &'a DataWorker,
+    stage: u32,
+    ended: UnboundedReceiver<EndedTask>,
+}
+
+impl<'a> Listener<'a> {
+    fn new(data: &'a DataWorker) -> Self {
+        let (stage, (sender, ended)) = (data.stages_begun.replace(data.stages_begun.get() + 1), unbounded());
+        data.stages.borrow_mut().insert(stage, sender);
+        Self { data, stage, ended }
+    }
+
+    async fn next(&mut self) -> Result<(usize, Opaque)> {
+        let (index, output) = self.ended.next().await.ok_or(Error::Cancelled)?;
+        Ok((index, output?))
+    }
+}
+
+impl Drop for Listener<'_> {
+    fn drop(&mut self) {
+        self.data.stages.borrow_mut().remove(&self.stage);
+    }
+}
+
 struct Asked {
     runner: PoolRunner,
     body: Opaque,
@@ -72,10 +100,22 @@ impl RequestVisitor for Asked {
         let Self { runner, body } = self;
         spawn_local(async move {
             let reply =
-                async { Opaque::encode(&body.decode::<R>()?.serve(&runner.data.session, &runner).await?) };
+                async { encode_reply(&body.decode::<R>()?.serve(&runner.data.session, &runner).await?) };
             post(&FromWorker::Reply { request: runner.request, reply: reply.await });
         });
     }
+}
+
+/// A download goes as a `File`, which the page's thread need not copy.
+fn encode_reply(reply: &(impl Serialize + 'static)) -> Result<Opaque> {
+    let Some(Downloaded { name, mime, bytes }) = (reply as &dyn Any).downcast_ref() else {
+        return Opaque::encode(reply);
+    };
+    let options = FilePropertyBag::new();
+    options.set_type(mime);
+    let parts = js_sys::Array::of1(&Opaque::from_bytes(bytes).0);
+    let file = File::new_with_u8_array_sequence_and_options(&parts, name, &options);
+    Ok(Opaque(file.expect("any bytes make a file").into()))
 }
 
 /// Sends a request's stages to the page's pool.
@@ -95,27 +135,26 @@ impl Runner for PoolRunner {
         if total == 0 {
             return Ok(());
         }
-        let id = self.data.stages_begun.replace(self.data.stages_begun.get() + 1);
+        let mut listener = Listener::new(&self.data);
         post(&FromWorker::Stage(StageOrder {
             request: self.request,
-            stage: id,
+            stage: listener.stage,
             name: registry::name_of::<S>().into(),
             label: S::LABEL.into(),
             shared: pack(stage)?,
             tasks: tasks.into_iter().map(pack).collect::<Result<_>>()?,
         }));
-        let (sender, receiver) = unbounded();
-        self.data.stages.borrow_mut().insert(id, sender);
-        let outcome = async {
-            let mut ended = receiver.take(total);
-            while let Some((index, output)) = ended.next().await {
-                finished(index, postcard::from_bytes(&output?.to_bytes())?);
-            }
-            Ok(())
+        for _ in 0..total {
+            let (index, output) = listener.next().await?;
+            finished(index, postcard::from_bytes(&output.to_bytes())?);
         }
-        .await;
-        self.data.stages.borrow_mut().remove(&id);
-        outcome
+        Ok(())
+    }
+
+    async fn confirm(&self) -> Result<()> {
+        let mut listener = Listener::new(&self.data);
+        post(&FromWorker::Confirm { request: self.request, stage: listener.stage });
+        listener.next().await.map(drop)
     }
 
     fn publish<T: Serialize>(&self, partial: impl FnOnce() -> T) {

@@ -4,16 +4,20 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use futures::channel::mpsc::{UnboundedSender, unbounded};
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures::{Stream, StreamExt};
+use js_sys::Date;
+use otolab_engine::impute::Downloaded;
 use otolab_engine::{Error, Request, Result, registry};
+use web_sys::File;
 
+use super::capacity::Capacity;
 use super::handle::{Handle, Launcher, launcher};
-use super::message::{FromWorker, Opaque, ToWorker};
+use super::message::{FromWorker, Opaque, StageOrder, ToWorker};
 use super::pool::{Pool, Progress};
 
-/// Each worker holds its own copy of a stage's data, so more would cost memory for little speed.
-const MOST_WORKERS: usize = 16;
+/// Showing progress takes a core from the workers, so it is told no more often than this.
+const PROGRESS_PAUSE_MS: f64 = 150.0;
 
 pub enum Event<T> {
     Progress(Progress),
@@ -27,6 +31,9 @@ pub struct Ticket(u32);
 struct Asked {
     events: UnboundedSender<Event<Opaque>>,
     cancelled: bool,
+    /// It has a part of its result to give, or was allowed to change the session, so even a cancel waits for its reply.
+    has_result: bool,
+    progress_told_ms: f64,
 }
 
 pub struct Link {
@@ -44,10 +51,9 @@ impl Link {
         let launcher = launcher().await.map_err(|_| {
             Error::Crashed("Otolab's engine did not load. Check the connection, then reload the page.".into())
         })?;
-        let cores = leptos::prelude::window().navigator().hardware_concurrency() as usize;
         let link = Rc::new_cyclic(|link: &std::rc::Weak<Self>| {
             let (link, pool_launcher) = (link.clone(), Launcher::from(launcher.clone()));
-            let pool = Pool::new(cores.clamp(1, MOST_WORKERS), move |slot| {
+            let pool = Pool::new(Capacity::of_device(), move |slot| {
                 let link = link.clone();
                 Handle::launch(&pool_launcher, move |message| {
                     link.upgrade().inspect(|link| link.hear_compute_worker(slot, message));
@@ -65,16 +71,30 @@ impl Link {
         Ok(link)
     }
 
+    fn send<R: Request>(self: &Rc<Self>, request: &R) -> Result<(Ticket, UnboundedReceiver<Event<Opaque>>)> {
+        let body = Opaque::encode(request)?;
+        let request = self.requests_made.replace(self.requests_made.get() + 1);
+        let (events, receiver) = unbounded();
+        let asked = Asked { events, cancelled: false, has_result: false, progress_told_ms: Date::now() };
+        self.asked.borrow_mut().insert(request, asked);
+        self.tell_data_worker(&ToWorker::Ask { request, name: registry::name_of::<R>().into(), body });
+        Ok((Ticket(request), receiver))
+    }
+
+    /// The way to ask for a download, whose bytes stay with the browser.
+    pub async fn ask_for_file(self: &Rc<Self>, request: &impl Request<Reply = Downloaded>) -> Result<File> {
+        match self.send(request)?.1.collect::<Vec<_>>().await.pop() {
+            Some(Event::Reply(file)) => Ok(file?.0.into()),
+            _ => Err(Error::Cancelled),
+        }
+    }
+
     /// The events end with the reply.
     pub fn ask<R: Request>(
         self: &Rc<Self>,
         request: &R,
     ) -> Result<(Ticket, impl Stream<Item = Event<R::Reply>> + use<R>)> {
-        let body = Opaque::encode(request)?;
-        let request = self.requests_made.replace(self.requests_made.get() + 1);
-        let (events, receiver) = unbounded();
-        self.asked.borrow_mut().insert(request, Asked { events, cancelled: false });
-        self.tell_data_worker(&ToWorker::Ask { request, name: registry::name_of::<R>().into(), body });
+        let (ticket, receiver) = self.send(request)?;
         let events = receiver.map(|event| match event {
             Event::Progress(progress) => Event::Progress(progress),
             Event::Partial(reply) => {
@@ -82,13 +102,17 @@ impl Link {
             }
             Event::Reply(reply) => Event::Reply(reply.and_then(Opaque::decode)),
         });
-        Ok((Ticket(request), events))
+        Ok((ticket, events))
     }
 
     /// The request still replies: with `Error::Cancelled`, or with the part that it had finished.
     pub fn cancel(self: &Rc<Self>, Ticket(request): Ticket) {
         if let Some(asked) = self.asked.borrow_mut().get_mut(&request) {
             asked.cancelled = true;
+            // The data worker may be too busy to answer, and stops at its next stage.
+            if !asked.has_result {
+                let _ = asked.events.unbounded_send(Event::Reply(Err(Error::Cancelled)));
+            }
         }
         let closed = self.pool.borrow_mut().close(|order| order.request == request);
         closed.into_iter().for_each(|stage| self.refuse_stage(stage));
@@ -110,20 +134,47 @@ impl Link {
         }
     }
 
+    fn tell_progress(&self, request: u32, progress: Progress) {
+        if let Some(asked) = self.asked.borrow_mut().get_mut(&request)
+            && Date::now() - asked.progress_told_ms >= PROGRESS_PAUSE_MS
+        {
+            asked.progress_told_ms = Date::now();
+            let _ = asked.events.unbounded_send(Event::Progress(progress));
+        }
+    }
+
+    fn is_wanted(&self, request: u32) -> bool {
+        self.asked.borrow().get(&request).is_some_and(|asked| !asked.cancelled)
+    }
+
+    fn expect_result(&self, request: u32) {
+        self.asked.borrow_mut().entry(request).and_modify(|asked| asked.has_result = true);
+    }
+
     fn hear_data_worker(self: &Rc<Self>, message: FromWorker) {
         match message {
             FromWorker::Reply { request, reply } => {
                 self.notify(request, Event::Reply(reply));
                 self.asked.borrow_mut().remove(&request);
             }
-            FromWorker::Partial { request, reply } => self.notify(request, Event::Partial(reply)),
+            FromWorker::Partial { request, reply } => {
+                self.expect_result(request);
+                self.notify(request, Event::Partial(reply));
+            }
+            FromWorker::Stage(StageOrder { request, stage, .. }) | FromWorker::Confirm { request, stage }
+                if !self.is_wanted(request) =>
+            {
+                self.refuse_stage(stage);
+            }
             FromWorker::Stage(order) => {
                 let request = order.request;
-                if self.asked.borrow().get(&request).is_none_or(|asked| asked.cancelled) {
-                    return self.refuse_stage(order.stage);
-                }
                 let progress = self.pool.borrow_mut().begin(order);
                 self.notify(request, Event::Progress(progress));
+            }
+            FromWorker::Confirm { request, stage } => {
+                self.expect_result(request);
+                let output = Ok(Opaque::from_bytes(&[]));
+                self.tell_data_worker(&ToWorker::TaskEnded { stage, index: 0, output });
             }
             FromWorker::Crashed(cause) => {
                 let error = crashed(&cause);
@@ -150,7 +201,7 @@ impl Link {
         let ended = self.pool.borrow_mut().task_ended(slot, output);
         if let Some(ended) = ended {
             self.tell_data_worker(&ended.message);
-            self.notify(ended.request, Event::Progress(ended.progress));
+            self.tell_progress(ended.request, ended.progress);
         }
     }
 }

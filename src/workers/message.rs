@@ -3,7 +3,7 @@
 use otolab_engine::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 
 /// A value that passes through a message untouched, so that the page never copies it into its own memory.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,6 +20,11 @@ impl Opaque {
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
         Self(js_sys::Uint8Array::from(bytes).into())
+    }
+
+    /// How many bytes it was made from.
+    pub fn size(&self) -> usize {
+        self.0.unchecked_ref::<js_sys::Uint8Array>().length() as usize
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -42,9 +47,20 @@ pub enum ToWorker {
 
 #[derive(Serialize, Deserialize)]
 pub enum FromWorker {
-    Reply { request: u32, reply: Result<Opaque> },
-    Partial { request: u32, reply: Opaque },
+    Reply {
+        request: u32,
+        reply: Result<Opaque>,
+    },
+    Partial {
+        request: u32,
+        reply: Opaque,
+    },
     Stage(StageOrder),
+    /// Asks whether the request is still wanted. It is answered like a stage of one task.
+    Confirm {
+        request: u32,
+        stage: u32,
+    },
     Output(Result<Opaque>),
     Crashed(String),
 }

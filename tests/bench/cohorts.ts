@@ -7,6 +7,9 @@ import { CLI, DATA, test } from "../support/app.ts";
 
 export const SIZES = (process.env.OTOLAB_ROWS ?? "100,7451,74510").split(",").map(Number);
 
+/** A study refuses more. */
+export const MOST_STUDY_ROWS = 50_000;
+
 export const STUDIES = ["stapedotomy", "implant", "sudden-loss", "hearing-aid"];
 
 export const METHODS = {

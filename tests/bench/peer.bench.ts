@@ -2,36 +2,36 @@
 import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { choose, csv, DATA, expect, goTo, openFile, otolab, test } from "../support/app.ts";
+import { choose, csv, DATA, expect, goTo, openFile, otolab, ROOT, test } from "../support/app.ts";
 import { IMPLANT_FILE as FILE, METHODS, STUDIES, saved } from "./cohorts.ts";
+import { openStudy, runStudy } from "./steps.ts";
 import { bestOf, type Line, print, timeCommand, timeJob } from "./timing.ts";
 
 const NESTED = ["--preset", "paper", "--simulations", "1", "--distributions", "real-world", "--missing", "0"];
 
-test.skip(!DATA, "OTOLAB_DATA is not set");
+const YARDSTICK = process.env.OTOLAB_PEER;
 
-function runPeer(workload: string): Line | undefined {
-  const script = process.env.OTOLAB_PEER;
-  if (!script) return;
+/** Peers run only when OTOLAB_PEER is set. */
+function runPeer(script: string | undefined, file: string, workload: string): Line | undefined {
+  if (!YARDSTICK || !script) return;
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !name.startsWith("OPENBLAS_")),
   );
-  const output = execFileSync(process.env.OTOLAB_PYTHON ?? "python3", [script, FILE, workload], { env });
+  const output = execFileSync(process.env.OTOLAB_PYTHON ?? "python3", [script, file, workload], { env });
   return { interface: "peer", ...JSON.parse(output.toString()) };
 }
 
 /** `ratio` is the peer's time over this one. */
-function report(workload: string, rmse: number, seconds: { browser: number; cli: number }) {
-  const peer = runPeer(workload);
+function report(
+  workload: string,
+  score: Record<string, number>,
+  seconds: { browser: number; cli: number },
+  peer = runPeer(YARDSTICK, FILE, workload),
+) {
   if (peer) print(peer);
   for (const way of ["browser", "cli"] as const) {
-    print({
-      workload,
-      interface: way,
-      seconds: seconds[way],
-      rmse,
-      ratio: peer && peer.seconds / seconds[way],
-    });
+    const ratio = peer && peer.seconds / seconds[way];
+    print({ workload, interface: way, seconds: seconds[way], ...score, ratio });
   }
 }
 
@@ -71,6 +71,7 @@ async function errorOfFilling(method: string): Promise<number> {
 
 for (const method of ["mice", "knn", "boosted", "network"] as const) {
   test(`impute-${method}`, async ({ page }) => {
+    test.skip(!DATA, "OTOLAB_DATA is not set");
     await openFile(page, FILE);
     await goTo(page, "Impute");
     await page.getByLabel("Method").selectOption(METHODS[method]);
@@ -78,12 +79,13 @@ for (const method of ["mice", "knn", "boosted", "network"] as const) {
       timeJob(page.getByRole("button", { name: /^Fill (the gaps|again)$/ })),
     );
     const cli = await bestOf(() => timeCommand("impute", FILE, "--method", method));
-    report(`impute-${method}`, await errorOfFilling(method), { browser, cli });
+    report(`impute-${method}`, { rmse: await errorOfFilling(method) }, { browser, cli });
   });
 }
 
 for (const method of ["univariate", "interpolation", "knn", "mice", "boosted", "network"]) {
   test(`nested-${method}`, async ({ page }) => {
+    test.skip(!DATA, "OTOLAB_DATA is not set");
     const command = ["benchmark", FILE, ...NESTED, "--methods", method, "--json"];
     const { settings, results } = JSON.parse(otolab(...command));
     // A settings file sets the page's form to the command's own settings.
@@ -100,9 +102,22 @@ for (const method of ["univariate", "interpolation", "knn", "mice", "boosted", "
     await expect(page.getByRole("button", { name: "Save the report" })).toBeVisible();
     await page.getByRole("button", { name: "Dismiss" }).click();
     const browser = await bestOf(() => timeJob(page.getByRole("button", { name: "Run the benchmark" })));
-    report(`nested-${method}`, results[0].rmse.mean, {
+    report(`nested-${method}`, { rmse: results[0].rmse.mean }, {
       browser,
       cli: await bestOf(() => timeCommand(...command)),
     });
+  });
+}
+
+for (const study of STUDIES) {
+  const workload = `study-${study}`;
+  test(workload, async ({ page }) => {
+    const file = saved("cohort.csv", otolab("demo", study));
+    const command = ["study", study, file, "--json"];
+    const { mae, auroc } = JSON.parse(otolab(...command)).models.at(-1).metrics;
+    await openStudy(page, study, file);
+    const seconds = { browser: await bestOf(() => runStudy(page)), cli: await bestOf(() => timeCommand(...command)) };
+    const peer = runPeer(join(ROOT, "scripts/peers/studies.py"), file, workload);
+    report(workload, { mae: mae?.mean, auroc: auroc?.mean }, seconds, peer);
   });
 }

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { CLI, download, test } from "../support/app.ts";
 import { button } from "../support/studies.ts";
-import { asWorkbook, METHODS, SIZES, SOURCES, STUDIES, saved, simulated } from "./cohorts.ts";
+import { asWorkbook, METHODS, MOST_STUDY_ROWS, SIZES, SOURCES, STUDIES, saved, simulated } from "./cohorts.ts";
 import { meter } from "./meter.ts";
 import { benchmark, explore, fill, open, openStudy, runStudy } from "./steps.ts";
 import { timeJob } from "./timing.ts";
@@ -106,7 +106,7 @@ for (const [source, table] of Object.entries(SOURCES)) {
 }
 
 for (const study of STUDIES) {
-  for (const rows of SIZES) {
+  for (const rows of SIZES.map((rows) => Math.min(rows, MOST_STUDY_ROWS))) {
     test(`scale-study-${study}-${rows}`, async ({ page }, info) => {
       const [file, model] = [saved("cohort.csv", simulated(rows, study)), info.outputPath("model.json")];
       const step = await meter(page, { source: study, rows });

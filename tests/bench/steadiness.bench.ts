@@ -2,7 +2,7 @@
 import type { Locator, Page } from "@playwright/test";
 import { download, goTo, test } from "../support/app.ts";
 import { button } from "../support/studies.ts";
-import { saved, simulated } from "./cohorts.ts";
+import { MOST_STUDY_ROWS, saved, simulated } from "./cohorts.ts";
 import { tabMemory } from "./meter.ts";
 import { benchmark, explore, fill, open, openStudy, runStudy } from "./steps.ts";
 import { print } from "./timing.ts";
@@ -51,7 +51,7 @@ async function cancel(workload: string, start: Locator) {
     }, delay);
     waits.push(wait / 1000);
   }
-  print({ workload, rows: ROWS, interface: "browser", seconds: Math.max(...waits) });
+  print({ workload, interface: "browser", seconds: Math.max(...waits) });
 }
 
 test("steady-cancel", async ({ page }) => {
@@ -66,7 +66,7 @@ test("steady-cancel", async ({ page }) => {
 });
 
 test("steady-cancel-study", async ({ page }) => {
-  await openStudy(page, "implant", saved("cohort.csv", simulated(ROWS, "implant")));
+  await openStudy(page, "implant", saved("cohort.csv", simulated(MOST_STUDY_ROWS, "implant")));
   await cancel("cancel-study", button(page, "Run the study"));
 });
 

@@ -11,11 +11,12 @@ const FIRST_SEED: u64 = 1000;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let mut wanted: usize = arguments.next().ok_or("How many rows?")?.parse()?;
-    let named = |name: String| Study::ALL.into_iter().find(|study| study.about().name == name).ok_or(name);
+    let named = |name: String| Study::ALL.iter().find(|study| study.about().name == name).ok_or(name);
     let study = arguments.next().map(named).transpose()?;
     let mut table = String::new();
     for seed in FIRST_SEED.. {
-        let cohort = study.map_or_else(|| String::from_utf8(implant_candidates(seed)), |it| Ok(it.demo(seed)))?;
+        let cohort =
+            study.map_or_else(|| String::from_utf8(implant_candidates(seed)), |it| Ok(it.demo(seed)))?;
         let mut lines = cohort.split_inclusive('\n');
         table.extend(lines.next().filter(|_| seed == FIRST_SEED));
         for line in lines.take(wanted) {

@@ -32,7 +32,8 @@ pub(crate) fn number(text: &str, decimal_comma: bool) -> Option<f64> {
 
 /// Whether the text is a usual way to say that there is no value.
 pub fn is_absent(text: &str) -> bool {
-    matches!(read(text, false), Reading::Blank | Reading::NotTested)
+    !text.bytes().any(|byte| byte.is_ascii_digit())
+        && matches!(read(text, false), Reading::Blank | Reading::NotTested)
 }
 
 /// Whether the text is a usual way to say that nothing was heard.
@@ -44,6 +45,10 @@ pub(crate) fn read(text: &str, decimal_comma: bool) -> Reading {
     let text = text.trim();
     if text.is_empty() {
         return Reading::Blank;
+    }
+    // Nearly every threshold is a plain whole number.
+    if let Some(level) = text.parse::<i16>().ok().map(f32::from).filter(|level| LEVELS.contains(level)) {
+        return Reading::Level(level);
     }
     if let Some(level) = level(text, decimal_comma) {
         return Reading::Level(level);
@@ -87,6 +92,9 @@ fn level(text: &str, decimal_comma: bool) -> Option<f32> {
 
 /// In lower case, with the full-width letters and digits of East Asian keyboards made ordinary.
 pub(crate) fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let narrow = |c: char| match c {
         '！'..='～' => char::from((c as u32 - 0xFEE0) as u8),
         _ => c,
@@ -96,7 +104,9 @@ pub(crate) fn folded(text: &str) -> String {
 
 /// Without the spaces and punctuation that people put between words.
 fn letters(text: &str) -> String {
-    text.chars().filter(|&c| !c.is_whitespace() && !"./-_()[]".contains(c)).collect()
+    text.chars()
+        .filter(|&c| !c.is_whitespace() && !matches!(c, '.' | '/' | '-' | '_' | '(' | ')' | '[' | ']'))
+        .collect()
 }
 
 fn says_no_response(letters: &str) -> bool {

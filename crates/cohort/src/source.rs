@@ -187,7 +187,12 @@ impl Source {
 
     /// Whether the cell is a blank that waits for the user to say what it means.
     pub fn is_held(&self, curve: usize, frequency_index: usize) -> bool {
-        self.mapping.blanks.is_none() && self.doubtful_blanks.binary_search(&(curve, frequency_index)).is_ok()
+        self.held_cells().binary_search(&(curve, frequency_index)).is_ok()
+    }
+
+    /// Each as its curve and frequency index, sorted.
+    pub fn held_cells(&self) -> &[(usize, usize)] {
+        if self.mapping.blanks.is_none() { &self.doubtful_blanks } else { &[] }
     }
 
     /// Every decision, the user's and Otolab's, to be saved and used on files like this one.

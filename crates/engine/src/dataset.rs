@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use ndarray::Array2;
 use otolab_cohort::{Conduction, Source, Status};
+use otolab_studies::{Intake, Settings};
 
 use crate::Result;
 use crate::explore::SortedMap;
 use crate::impute::Imputation;
+use crate::labelling::Labels;
 
 /// Results live here, so that they go when the file or the filter changes.
 pub struct Dataset {
@@ -21,6 +23,9 @@ pub struct Dataset {
     pub kept_rows: Vec<bool>,
     pub audiograms: Audiograms,
     pub(crate) imputation: RefCell<Option<Rc<Imputation>>>,
+    /// As the latest form of a study read it, for the run that follows.
+    pub(crate) intake: RefCell<Option<(Settings, Rc<Intake>)>>,
+    pub(crate) labels: RefCell<Option<Rc<Labels>>>,
     pub(crate) sorted_map: RefCell<Option<Rc<SortedMap>>>,
     /// Each data row with each curve that has a cell in it, sorted.
     rows_and_curves: OnceCell<Vec<(u32, u32)>>,
@@ -48,6 +53,8 @@ impl Dataset {
             kept_rows,
             audiograms,
             imputation,
+            intake: RefCell::default(),
+            labels: RefCell::default(),
             sorted_map: RefCell::default(),
             rows_and_curves,
             partners,
@@ -93,8 +100,9 @@ impl Audiograms {
             Status::Measured | Status::NoResponse => cohort.levels[[curve, column]],
             _ => f32::NAN,
         };
-        let conducted =
-            || (0..cohort.curves.len()).filter(|&curve| cohort.curves[curve].conduction == conduction);
+        let conducted: Vec<usize> =
+            (0..cohort.curves.len()).filter(|&curve| cohort.curves[curve].conduction == conduction).collect();
+        let conducted = || conducted.iter().copied();
         let columns: Vec<usize> = (0..cohort.frequencies.len())
             .filter(|&column| conducted().any(|curve| source.place(curve, column).is_some()))
             .collect();
@@ -110,8 +118,12 @@ impl Audiograms {
         Self { curves, columns, frequencies, levels }
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = &[f32]> {
+        self.levels.as_slice().expect("levels lie row after row").chunks_exact(self.columns.len().max(1))
+    }
+
     /// How many frequencies each audiogram lacks.
     pub fn gap_counts(&self) -> impl Iterator<Item = usize> {
-        self.levels.rows().into_iter().map(|row| row.iter().filter(|level| level.is_nan()).count())
+        self.rows().map(|row| row.iter().filter(|level| level.is_nan()).count())
     }
 }

@@ -33,6 +33,11 @@ pub trait Runner {
     /// Offers the result so far to whoever is watching. It has the type of the request's reply.
     fn publish<T: Serialize>(&self, _partial: impl FnOnce() -> T) {}
 
+    /// The last chance to be cancelled. A job calls it just before it changes the session.
+    async fn confirm(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// The outputs in the order of their tasks.
     async fn run<S: Stage>(&self, stage: S, tasks: Vec<S::Task>) -> Result<Vec<S::Output>> {
         let mut outputs: Vec<Option<S::Output>> = tasks.iter().map(|_| None).collect();

@@ -1,5 +1,7 @@
 //! Labels for each ear that need no outcome model: Siegel's grades, and audiogram types.
 
+use std::rc::Rc;
+
 use otolab_cohort::{Export, ExportFormat, Extra};
 use otolab_studies::exhibit::Part;
 use otolab_studies::{Settings, Types, grade_file};
@@ -23,9 +25,19 @@ pub struct Labelled {
     pub parts: Vec<Part>,
 }
 
+/// The latest labels, which are kept for saving.
+pub(crate) struct Labels {
+    label: Label,
+    labelled: Labelled,
+    columns: Vec<Extra>,
+}
+
 impl Label {
-    fn apply(&self, dataset: &Dataset) -> Result<(Labelled, Vec<Extra>)> {
-        Ok(match self {
+    fn apply(self, dataset: &Dataset) -> Result<Rc<Labels>> {
+        if let Some(labels) = dataset.labels.borrow().clone().filter(|labels| labels.label == self) {
+            return Ok(labels);
+        }
+        let (labelled, columns) = match &self {
             Self::Grades(settings) => {
                 let graded = grade_file(file(dataset), settings)?;
                 (Labelled { finding: graded.finding, parts: graded.parts }, graded.columns)
@@ -34,7 +46,8 @@ impl Label {
                 let (types, columns) = Types::of_file(file(dataset), DEFAULT_SEED.into())?;
                 (Labelled { finding: types.finding(), parts: types.parts() }, columns)
             }
-        })
+        };
+        Ok(dataset.labels.borrow_mut().insert(Rc::new(Labels { label: self, labelled, columns })).clone())
     }
 }
 
@@ -42,7 +55,7 @@ impl Request for Label {
     type Reply = Labelled;
 
     async fn serve(self, session: &Session, _: &impl Runner) -> Result<Labelled> {
-        Ok(self.apply(&*session.dataset()?)?.0)
+        Ok(self.apply(&*session.dataset()?)?.labelled.clone())
     }
 }
 
@@ -51,16 +64,16 @@ impl Request for Label {
 pub struct SaveLabelled(pub Label, pub ExportFormat);
 
 impl Request for SaveLabelled {
-    type Reply = (Labelled, Downloaded);
+    type Reply = Downloaded;
 
-    async fn serve(self, session: &Session, _: &impl Runner) -> Result<Self::Reply> {
+    async fn serve(self, session: &Session, _: &impl Runner) -> Result<Downloaded> {
         let (Self(label, format), dataset) = (self, session.dataset()?);
-        let (labelled, columns) = label.apply(&dataset)?;
+        let Labels { label, labelled, columns } = &*label.apply(&dataset)?;
         let record =
             [("Otolab version", VERSION), ("Input file", &dataset.name), ("Finding", &labelled.finding)];
         let record = record.map(|(label, value)| (label.to_owned(), value.to_owned()));
-        let bytes = dataset.source.export_with(&Export { format, fills: &[], record: &record }, &columns)?;
-        let suffix = if label == Label::Types { "types" } else { "graded" };
-        Ok((labelled, Downloaded::of(&dataset, suffix, format, bytes)))
+        let bytes = dataset.source.export_with(&Export { format, fills: &[], record: &record }, columns)?;
+        let suffix = if *label == Label::Types { "types" } else { "graded" };
+        Ok(Downloaded::of(&dataset, suffix, format, bytes))
     }
 }

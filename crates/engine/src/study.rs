@@ -1,13 +1,14 @@
 //! Running an outcome study on the open file, and predicting with a saved model.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use otolab_cohort::demo;
 pub use otolab_studies::{
     About, Card, Field, FilePrediction, ModelScore, OtherColumn, Prediction, Preset, Report, Settings, Setup,
     Study, exhibit, siegel,
 };
-use otolab_studies::{Batch, Design, File, Intake, Refit, Refitted, SavedModel, Trial, Tried};
+use otolab_studies::{Batch, Design, File, Intake, Refit, Refitted, SavedModel, Step, Taken};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -29,7 +30,10 @@ impl Request for SetUp {
     type Reply = Setup;
 
     async fn serve(self, session: &Session, _: &impl Runner) -> Result<Setup> {
-        Ok(Setup::of(file(&*session.dataset()?), &self.0)?)
+        let dataset = session.dataset()?;
+        let (setup, intake) = Setup::of(file(&dataset), &self.0)?;
+        dataset.intake.replace(intake.map(|intake| (self.0, Rc::new(intake))));
+        Ok(setup)
     }
 }
 
@@ -37,11 +41,16 @@ impl Request for Settings {
     type Reply = Report;
 
     async fn serve(self, session: &Session, runner: &impl Runner) -> Result<Report> {
-        let intake = Intake::read(file(&*session.dataset()?), &self)?;
+        let dataset = session.dataset()?;
+        let set_up = dataset.intake.borrow().clone().filter(|(settings, _)| *settings == self);
+        let intake = match set_up {
+            Some((_, intake)) => intake,
+            None => Rc::new(Intake::read(file(&dataset), &self)?),
+        };
         let design = Design::new(&intake, &self)?;
-        let tried = runner.run(TrialStage(design.clone()), design.trials()).await?;
-        let refitted = runner.run(RefitStage(design.clone()), design.refits(&tried)).await?;
-        Ok(Report::new(&intake, &design, &tried, &refitted)?)
+        let taken = runner.run(TrialStage(design.clone()), design.steps()).await?.into_iter().collect();
+        let refitted = runner.run(RefitStage(design.clone()), design.refits(&taken)).await?;
+        Ok(Report::new(&intake, &design, &taken, &refitted)?)
     }
 }
 
@@ -50,11 +59,11 @@ pub struct TrialStage(Design);
 
 impl Stage for TrialStage {
     const LABEL: &'static str = "Training and testing the models";
-    type Task = Trial;
-    type Output = Tried;
+    type Task = Step;
+    type Output = Taken;
 
-    fn run(&self, trial: Trial) -> Result<Tried> {
-        Ok(self.0.attempt(trial)?)
+    fn run(&self, step: Step) -> Result<Taken> {
+        Ok(self.0.take(step)?)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use otolab_learn::neural::logistic;
+use otolab_learn::elementary::logistic;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const STEP: f32 = 5.0;

@@ -1,6 +1,7 @@
 //! How well probabilities of class 1 match the classes, which are 0 or 1.
 
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal};
@@ -112,6 +113,16 @@ pub struct Confusion {
     pub false_positives: u64,
     pub false_negatives: u64,
     pub true_negatives: u64,
+}
+
+impl AddAssign for Confusion {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.true_positives += other.true_positives;
+        self.false_positives += other.false_positives;
+        self.false_negatives += other.false_negatives;
+        self.true_negatives += other.true_negatives;
+    }
 }
 
 fn share(part: u64, rest: u64) -> f64 {

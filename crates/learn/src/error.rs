@@ -10,10 +10,8 @@ pub enum Error {
         "{groups} groups cannot be split into {folds} folds. Use from 2 folds to as many as there are groups."
     )]
     FoldCount { groups: usize, folds: usize },
-    #[error(
-        "All {rows} rows have the same outcome, so there is nothing to tell apart. Include both outcomes."
-    )]
-    OneClass { rows: usize },
+    #[error("All rows have the same outcome, so there is nothing to tell apart. Include both outcomes.")]
+    OneClass,
     #[error(
         "The predictors separate the two outcomes perfectly, at least in part of the cohort, so the odds have no \
          finite estimate. Leave out the predictor that gives the outcome away, or merge its rare categories."

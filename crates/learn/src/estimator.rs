@@ -54,8 +54,9 @@ impl<'a> Examples<'a> {
                 Loss::Logistic => require("class", y, "0 or 1", |class| class == 0.0 || class == 1.0)?,
             }
         }
-        let mut present = self.x.iter().filter(|value| !value.is_nan());
-        present.try_for_each(|&value| require("predictor", value, "a finite number or missing", |_| true))
+        let any_infinite = self.x.fold(false, |any, value| any | value.is_infinite());
+        let refused = any_infinite.then_some(f32::INFINITY);
+        refused.map_or(Ok(()), |value| require("predictor", value, "a finite number or missing", |_| true))
     }
 }
 

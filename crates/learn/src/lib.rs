@@ -1,12 +1,15 @@
 //! Estimators, splits, metrics and statistical tests that know no audiology.
 
 pub mod bayes;
+pub mod bootstrap;
 pub mod calibration;
 pub mod classification;
+pub mod elementary;
 mod error;
 mod estimator;
 mod examples;
 pub mod explain;
+pub mod grid;
 pub mod hypothesis;
 pub mod linear;
 pub mod metrics;
@@ -15,6 +18,7 @@ mod model;
 pub mod neighbours;
 pub mod neural;
 pub mod penalised;
+pub mod products;
 pub mod random;
 mod recipe;
 pub mod splits;
@@ -24,5 +28,10 @@ pub mod unsupervised;
 
 pub use error::Error;
 pub use estimator::{Estimator, Examples, Loss, Predictor, sigmoid};
+pub use examples::select_rows;
 pub use model::Model;
 pub use recipe::Recipe;
+
+/// A tree of a forest draws no more rows than this, and KNN searches no more. Otherwise KNN's time, and that of
+/// explaining a forest's predictions, would grow with the square of the rows.
+pub const MOST_SAMPLED_ROWS: usize = 4000;

@@ -42,12 +42,34 @@ impl Errors {
 }
 
 impl AddAssign for Errors {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         self.count += other.count;
         self.absolute += other.absolute;
         self.squared += other.squared;
         self.truth += other.truth;
         self.truth_squared += other.truth_squared;
+    }
+}
+
+/// Values that are added up for their mean.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Total {
+    pub sum: f64,
+    pub count: f64,
+}
+
+impl Total {
+    pub fn mean(&self) -> f64 {
+        self.sum / self.count
+    }
+}
+
+impl AddAssign for Total {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.count += other.count;
     }
 }
 

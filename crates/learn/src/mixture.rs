@@ -7,6 +7,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use wide::f32x8;
 
+use crate::elementary;
 use crate::random::Generator;
 
 pub const MOST_COMPONENTS: usize = 8;
@@ -142,28 +143,31 @@ impl Mixture {
     pub fn condition(&self, row: &[f32], posterior: &mut Posterior) {
         let width = self.means.len();
         let Posterior { shares, gaps, offsets, covariance, pulls } = posterior;
-        gaps.clear();
-        gaps.extend((0..width).filter(|&column| row[column].is_nan()));
-        offsets.clear();
-        offsets.extend(
-            row.iter()
-                .zip(&self.means)
-                .map(|(&cell, &mean)| if cell.is_nan() { f32x8::ZERO } else { cell - f32x8::from(mean) }),
-        );
-        pulls.clear();
-        covariance.clear();
+        gaps.resize(width, 0);
+        offsets.resize(width, f32x8::ZERO);
+        let mut gap_count = 0;
+        for (column, ((offset, &mean), &cell)) in offsets.iter_mut().zip(&self.means).zip(row).enumerate() {
+            gaps[gap_count] = column;
+            gap_count += usize::from(cell.is_nan());
+            let apart = cell - f32x8::from(mean);
+            *offset = apart & apart.simd_eq(apart);
+        }
+        gaps.truncate(gap_count);
+        pulls.resize(gap_count, f32x8::ZERO);
+        covariance.resize(gap_count * gap_count, f32x8::ZERO);
+        for ((&gap, pull), cells) in
+            gaps.iter().zip(&mut *pulls).zip(covariance.chunks_exact_mut(gap_count.max(1)))
+        {
+            let precisions = &self.precisions[gap * width..][..width];
+            *pull = dot(precisions, offsets);
+            cells.iter_mut().zip(&*gaps).for_each(|(cell, &other)| *cell = precisions[other].into());
+        }
         let mut distance = f32x8::ZERO;
-        for (i, precisions) in self.precisions.chunks_exact(width).enumerate() {
-            let pull = |columns: usize| {
-                let terms = precisions[..columns].iter().zip(&*offsets);
-                terms.fold(f32x8::ZERO, |sum, (&precision, &offset)| sum + f32x8::from(precision) * offset)
-            };
-            if row[i].is_nan() {
-                pulls.push(pull(width));
-                covariance.extend(gaps.iter().map(|&j| f32x8::from(precisions[j])));
-            } else {
-                distance += offsets[i] * (pull(i) * 2.0 + f32x8::from(precisions[i]) * offsets[i]);
-            }
+        for (i, precisions) in
+            self.precisions.chunks_exact(width).enumerate().filter(|(i, _)| !row[*i].is_nan())
+        {
+            let own = f32x8::from(precisions[i]) * offsets[i];
+            distance += offsets[i] * (dot(&precisions[..i], offsets) * 2.0 + own);
         }
         distance += invert(covariance, gaps.len());
         for ((&gap, cells), &pull) in gaps.iter().zip(covariance.chunks_exact(gaps.len().max(1))).zip(&*pulls)
@@ -174,9 +178,12 @@ impl Mixture {
         }
         *shares = (f32x8::from(self.heights) - distance * 0.5).to_array();
         shares[self.components..].fill(f32::NEG_INFINITY);
-        let highest = shares.iter().copied().fold(f32::MIN, f32::max);
-        // Tiny shares would lead to subnormal numbers, which are slow.
-        *shares = shares.map(|share| if share > highest - 12.0 { libm::expf(share - highest) } else { 0.0 });
+        let highest =
+            shares.iter().fold(f32::MIN, |highest, &share| if share > highest { share } else { highest });
+        for share in shares.iter_mut() {
+            // Tiny shares would lead to subnormal numbers, which are slow.
+            *share = elementary::exp(*share - highest) * f32::from(*share > highest - 12.0);
+        }
         let total: f32 = shares.iter().sum();
         *shares = (f32x8::from(*shares) / total).to_array();
     }
@@ -195,8 +202,20 @@ impl Mixture {
     }
 }
 
+#[inline(always)]
 fn ln(values: f32x8) -> f32x8 {
-    values.to_array().map(libm::logf).into()
+    let mut lanes = values.to_array();
+    lanes.iter_mut().for_each(|lane| *lane = elementary::ln(*lane));
+    lanes.into()
+}
+
+#[inline(always)]
+fn dot(precisions: &[Lanes], offsets: &[f32x8]) -> f32x8 {
+    let mut sum = f32x8::ZERO;
+    for (&precision, &offset) in precisions.iter().zip(offsets) {
+        sum += f32x8::from(precision) * offset;
+    }
+    sum
 }
 
 /// Inverts positive definite matrices in place, and returns the logarithms of their determinants.

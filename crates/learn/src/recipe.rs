@@ -44,6 +44,16 @@ impl Recipe {
             _ => false,
         }
     }
+
+    /// Whether [`crate::MOST_SAMPLED_ROWS`] bounds it.
+    pub fn samples_rows(&self) -> bool {
+        match self {
+            Self::Knn(_) | Self::Forest(_) => true,
+            Self::Balanced(inner) => inner.samples_rows(),
+            Self::Vote(members) => members.iter().any(Self::samples_rows),
+            _ => false,
+        }
+    }
 }
 
 impl Estimator for Recipe {

@@ -1,12 +1,7 @@
 //! Intervals and tests.
 
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
-
-use crate::random::generator;
-
-const RESAMPLES: usize = 1000;
 
 /// A value with its confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,29 +25,6 @@ impl Estimate {
         let margin = StudentsT::new(0.0, 1.0, degrees_of_freedom)
             .map_or(0.0, |student| student.inverse_cdf(0.5 + confidence / 2.0) * variance.sqrt());
         Self { mean, low: mean - margin, high: mean + margin }
-    }
-
-    /// A statistic of independent units, such as patients, with its percentile bootstrap interval.
-    /// Resamples on which the statistic is NaN are left out.
-    pub fn by_bootstrap<T>(
-        units: &[T],
-        confidence: f64,
-        seed: u64,
-        statistic: impl Fn(&[&T]) -> f64,
-    ) -> Self {
-        let mut generator = generator(seed);
-        let mut sample: Vec<&T> = units.iter().collect();
-        let mean = statistic(&sample);
-        let resample = |_| {
-            sample.fill_with(|| &units[generator.random_range(0..units.len() as u32) as usize]);
-            statistic(&sample)
-        };
-        let mut values: Vec<f64> = (0..RESAMPLES).map(resample).filter(|value| !value.is_nan()).collect();
-        values.sort_unstable_by(f64::total_cmp);
-        let at = |share: f64| {
-            values.get((share * (values.len() as f64 - 1.0)).round() as usize).map_or(mean, |&x| x)
-        };
-        Self { mean, low: at(0.5 - confidence / 2.0), high: at(0.5 + confidence / 2.0) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Agreement with scikit-learn and SciPy. `scripts/fixtures/learn.py` writes the fixture.
 
 use ndarray::{Array2, Axis};
+use otolab_learn::bootstrap::Bootstrap;
 use otolab_learn::metrics::Errors;
 use otolab_learn::neural::Mlp;
 use otolab_learn::penalised::NormalEquations;
@@ -81,7 +82,7 @@ fn metrics_intervals_and_tests_match() {
 
     let interval = Estimate::of_mean(&y[..10], 0.99);
     assert_matches("interval", &[interval.low, interval.high], 1e-8);
-    let interval = Estimate::by_bootstrap(&y, 0.95, 0, |sample| sample.iter().copied().sum::<f64>() / 400.0);
+    let interval = Bootstrap::of(&y, 0).estimate(0.95, |sum| sum / 400.0);
     assert_matches("bootstrap", &[interval.low, interval.high], 0.03);
 
     let x = x.mapv(f64::from);

@@ -1,7 +1,7 @@
 //! What is known of each ear before treatment, and what became of it.
 
-use ndarray::{Array2, Axis};
-use otolab_learn::Loss;
+use ndarray::Array2;
+use otolab_learn::{Loss, select_rows};
 use serde::{Deserialize, Serialize};
 
 /// Stands for no response by bone, which has no level: it is not filled, and predicts nothing.
@@ -98,7 +98,7 @@ impl Frame {
         let curves = self.curves.iter().map(|curves| Curves {
             hearing: curves.hearing,
             frequencies: curves.frequencies.clone(),
-            levels: curves.levels.select(Axis(0), rows),
+            levels: select_rows(&curves.levels, rows),
         });
         let columns = self.columns.iter().map(|Column { name, values }| Column {
             name: name.clone(),

@@ -30,9 +30,17 @@ pub(crate) fn is_predictor(name: &str) -> bool {
 
 const PREFIX: &str = "Keyword: ";
 
-/// For each of the stemmed notes, 1 if it has the stem and else 0.
-pub(crate) fn presence(notes: &[String], stem: &str) -> Vec<f32> {
-    notes.iter().map(|note| f32::from(note.split(' ').any(|word| word == stem))).collect()
+/// For each stem, its name as a predictor and, for each of the stemmed notes, 1 if it has the stem and else 0.
+pub(crate) fn presence(notes: &[String], stems: &[String]) -> Vec<(String, Vec<f32>)> {
+    let mut columns: Vec<_> = stems.iter().map(|stem| (predictor(stem), vec![0.0; notes.len()])).collect();
+    for (row, note) in notes.iter().enumerate() {
+        for place in
+            note.split_ascii_whitespace().filter_map(|word| stems.iter().position(|stem| stem == word))
+        {
+            columns[place].1[row] = 1.0;
+        }
+    }
+    columns
 }
 
 pub(crate) struct Keyword {
@@ -66,7 +74,7 @@ pub(crate) fn ranked(notes: &[String], classes: &[f32], patients: &[u32]) -> Vec
     for row in (0..notes.len()).filter(|&row| seen.insert(patients[row])) {
         let class = usize::from(classes[row] == 1.0);
         totals[class] += 1;
-        notes[row].split_whitespace().for_each(|stem| counts.entry(stem).or_default()[class] += 1);
+        notes[row].split_ascii_whitespace().for_each(|stem| counts.entry(stem).or_default()[class] += 1);
     }
     counts.retain(|_, [no, yes]| (*no + *yes) as usize >= LEAST_PATIENTS);
     let keyword = |(&stem, &observed): (&&str, &[u64; 2])| {

@@ -81,6 +81,9 @@ impl FromStr for Study {
     }
 }
 
+/// A task of its own, beside the trials.
+pub(crate) type Analysis = fn(&crate::Design) -> Vec<Part>;
+
 /// All that is particular to one study.
 pub(crate) trait Description {
     /// In the order in which they take columns.
@@ -132,6 +135,11 @@ pub(crate) trait Description {
 
     /// The study's own sections of the report.
     fn parts(&self, findings: &Findings) -> Vec<Part>;
+
+    /// The sections that follow those, and need no trial's result.
+    fn analyses(&self) -> &'static [Analysis] {
+        &[]
+    }
 
     /// The sentences that open the methods paragraph: the outcome and the predictors.
     fn methods(&self, settings: &Settings) -> String;

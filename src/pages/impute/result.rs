@@ -8,7 +8,6 @@ use otolab_engine::words::count;
 use super::pager::Pager;
 use super::suspects::Suspects;
 use crate::app::use_app;
-use crate::browser;
 use crate::components::table::Table;
 use crate::job::Job;
 
@@ -27,8 +26,7 @@ pub fn download_button<R: Request<Reply = Downloaded>>(
         }
         preparing.set(true);
         spawn_local(async move {
-            if let Some(file) = app.report(app.ask(request()).await) {
-                browser::download(&file.name, &file.mime, &file.bytes);
+            if app.download(request()).await {
                 run.mark_saved();
             }
             preparing.try_set(false);

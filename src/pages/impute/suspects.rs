@@ -7,7 +7,7 @@ use otolab_engine::words::count;
 #[component]
 pub fn Suspects(report: Report, wanted: RwSignal<Review>) -> impl IntoView {
     let finding = report.suspects_finding()?;
-    let row = |Suspect { curve, id, cell, frequency, level, verdict }| {
+    let row = move |Suspect { curve, id, cell, frequency, level, verdict }| {
         let label = format!("Show the audiogram of cell {cell}");
         view! {
             <tr>
@@ -22,9 +22,10 @@ pub fn Suspects(report: Report, wanted: RwSignal<Review>) -> impl IntoView {
             </tr>
         }
     };
+    let opened = RwSignal::new(false);
     let header = ["Cell", "Patient", "Frequency", "Typed, dB", "Expected, dB", "Chance"];
     Some(view! {
-        <details class="card fold">
+        <details class="card fold" on:toggle=move |_| opened.set(true)>
             <summary>{finding}</summary>
             <p class="muted">
                 "The rest of each audiogram makes these unlikely, as when 15 is typed for 115. Some will be real. "
@@ -33,7 +34,7 @@ pub fn Suspects(report: Report, wanted: RwSignal<Review>) -> impl IntoView {
             <div class="table" role="region" tabindex="0" aria-label="Suspicious measured values, the least likely first">
                 <table>
                     <thead><tr>{header.map(|name| view! { <th scope="col">{name}</th> })}</tr></thead>
-                    <tbody>{report.suspects.into_iter().map(row).collect_view()}</tbody>
+                    <tbody>{move || opened.get().then(|| report.suspects.iter().cloned().map(row).collect_view())}</tbody>
                 </table>
             </div>
         </details>

@@ -42,7 +42,8 @@ impl Arguments {
             Kind::Grades => Label::Grades(settings),
             Kind::Types => Label::Types,
         };
-        let (labelled, file) = ask(&self.input.open()?.0, SaveLabelled(label, format))?;
+        let (session, _) = self.input.open()?;
+        let (labelled, file) = (ask(&session, label.clone())?, ask(&session, SaveLabelled(label, format))?);
         match destination {
             Some(destination) => destination.write(&file.bytes)?,
             None => print(&file.bytes)?,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use otolab_impute::benchmark::{Answer, LEAST_PATIENTS, Sample};
 use otolab_impute::gaps::Distribution;
 use otolab_impute::{MIN_MEASURED, Method};
+use otolab_learn::bootstrap::Bootstrap;
 use otolab_learn::metrics::Errors;
 use otolab_learn::statistics::Estimate;
 use serde::{Deserialize, Serialize};
@@ -113,14 +114,13 @@ impl Verdict {
         let safe_gaps = safe.last().unwrap_or(0).min(scope.frequencies.len() - MIN_MEASURED);
 
         let patients: Vec<Errors> = answers.by_patient.values().copied().collect();
-        let pooled_rmse = |sample: &[&Errors]| sample.iter().map(|&&errors| errors).sum::<Errors>().rmse();
         let confidence = f64::from(settings.confidence) / 100.0;
         let commonest = tuned.iter().find(|tuned| tuned.settings.name() == best.method);
         Self {
             method: commonest.expect("every method was tuned").settings.clone(),
             distribution: best.distribution,
             rmse: best.rmse,
-            patient_rmse: Estimate::by_bootstrap(&patients, confidence, settings.seed.into(), pooled_rmse),
+            patient_rmse: Bootstrap::of(&patients, settings.seed.into()).estimate(confidence, Errors::rmse),
             hidden: best.hidden,
             over_limit: answers.over_limit,
             safety: (!plan.stage.protocol.gap_counts.is_empty())

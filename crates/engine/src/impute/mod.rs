@@ -16,8 +16,9 @@ mod suspects;
 
 use std::rc::Rc;
 
+use futures::future::try_join;
 use otolab_cohort::{Conduction, Fill};
-use otolab_impute::{Check, MIN_MEASURED, Pretrained};
+use otolab_impute::{Check, Forecaster, MIN_MEASURED, Pretrained};
 
 use crate::job::Runner;
 use crate::{Audiograms, Dataset, Error, Request, Result, Session};
@@ -72,9 +73,8 @@ impl Imputation {
     }
 
     pub fn fills_of(&self, curve: usize) -> &[Fill] {
-        let start = self.fills.partition_point(|fill| (fill.curve as usize) < curve);
-        let end = self.fills.partition_point(|fill| (fill.curve as usize) <= curve);
-        &self.fills[start..end]
+        let later = &self.fills[self.fills.partition_point(|fill| (fill.curve as usize) < curve)..];
+        &later[..later.iter().take_while(|fill| fill.curve as usize == curve).count()]
     }
 
     pub fn is_too_sparse(&self, curve: usize) -> bool {
@@ -112,6 +112,7 @@ impl Request for Impute {
         let mut imputation = Imputation::new(&dataset, self);
         imputation.fill(&dataset, runner).await?;
         let report = Report::of(&dataset, &imputation);
+        runner.confirm().await?;
         dataset.imputation.replace(Some(Rc::new(imputation)));
         Ok(report)
     }
@@ -134,7 +135,9 @@ impl Imputation {
         self.spreads.sort_by_key(|spread| (spread.curve, spread.frequency));
         self.bound_bone(dataset);
         self.filled_curves = self.audiograms_where(dataset, |_| true);
-        self.uncertain_curves = self.audiograms_where(dataset, |curve| self.is_uncertain(curve));
+        if !self.spreads.is_empty() {
+            self.uncertain_curves = self.audiograms_where(dataset, |curve| self.is_uncertain(curve));
+        }
         self.note_rules(dataset, air_plan.outcomes + bone_plan.outcomes, bone_plan.too_sparse.len());
         self.notes.extend(self.ungraded_note(dataset));
         self.too_sparse_curves = air_plan.too_sparse;
@@ -148,13 +151,29 @@ impl Imputation {
         plan: &Plan,
         runner: &impl Runner,
     ) -> Result<()> {
-        let (material, mut first) = (self.material(dataset, Conduction::Air, air), None);
-        for pass in plan.passes.iter().filter(|pass| !pass.targets.is_empty()) {
-            first = first.or(self.fill_pass(dataset, &material, pass, runner).await?);
-        }
-        let forecaster = first.map_or_else(|| Pretrained::forecaster(&material.frequencies), Ok)?;
-        self.check = forecaster.check().filter(|_| rules::forecasts(&self.settings.method)).cloned();
-        self.suspects = suspects::find(dataset, &material, forecaster, runner).await?;
+        let (material, by_auto) =
+            (&self.material(dataset, Conduction::Air, air), self.uses_auto(Conduction::Air));
+        let find_suspects = async |auto: Option<Forecaster>| {
+            let forecaster = auto.map_or_else(|| Pretrained::forecaster(&material.frequencies), Ok)?;
+            suspects::find(dataset, material, forecaster, runner).await
+        };
+        let filling = async {
+            let mut first = None;
+            for pass in plan.passes.iter().filter(|pass| !pass.targets.is_empty()) {
+                first = first.or(self.fill_pass(dataset, material, pass, runner).await?);
+            }
+            Ok(first)
+        };
+        // Without Auto the search needs nothing from the fit, and takes the workers that it leaves idle.
+        let (forecaster, suspects) = if by_auto {
+            let forecaster = filling.await?;
+            (forecaster.clone(), find_suspects(forecaster).await?)
+        } else {
+            try_join(filling, find_suspects(None)).await?
+        };
+        let check = forecaster.as_ref().and_then(Forecaster::check);
+        self.check = check.filter(|_| rules::forecasts(&self.settings.method)).cloned();
+        self.suspects = suspects;
         Ok(())
     }
 

@@ -1,11 +1,12 @@
 //! One model's work: fitting it, and filling its rows.
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use otolab_cohort::{Conduction, Fill};
 use otolab_impute::{Auto, Evidence, Forecaster, Method, Pretrained};
+use otolab_learn::select_rows;
 
 use super::rules::{self, Pass};
-use super::stages::{AutoStage, BLOCK_ROWS, FillStage, FitStage, Forecast, ForecastStage};
+use super::stages::{AutoStage, BLOCK_ROWS, FillStage, FitStage, Forecast, ForecastStage, PLAIN_BLOCK_ROWS};
 use super::{Imputation, Rounding, Spread};
 use crate::job::Runner;
 use crate::{Audiograms, Dataset, Result};
@@ -34,18 +35,33 @@ impl Imputation {
 
     pub(super) fn material(&self, dataset: &Dataset, conduction: Conduction, given: &Audiograms) -> Material {
         let columns = self.columns_of(given);
-        let origins: Vec<_> = columns.iter().map(|column| given.columns.binary_search(column)).collect();
-        let widened = Audiograms {
-            curves: given.curves.clone(),
-            frequencies: columns.iter().map(|&column| self.frequencies[column]).collect(),
-            levels: Array2::from_shape_fn((given.curves.len(), columns.len()), |(row, index)| {
-                origins[index].map_or(f32::NAN, |origin| given.levels[[row, origin]])
-            }),
-            columns,
-        };
-        let (evidence, patients) = (widened.evidence(&dataset.source), widened.patients(&dataset.source));
-        let Audiograms { curves, columns, frequencies, .. } = widened;
+        let frequencies: Vec<u32> = columns.iter().map(|&column| self.frequencies[column]).collect();
+        let mut levels = Array2::from_elem((given.curves.len(), columns.len()), f32::NAN);
+        for (mut levels, column) in levels.columns_mut().into_iter().zip(&columns) {
+            if let Ok(origin) = given.columns.binary_search(column) {
+                levels.assign(&given.levels.column(origin));
+            }
+        }
+        let widened = Audiograms { curves: given.curves.clone(), frequencies, levels, columns };
+        let (with_context, patients) = (
+            self.uses_auto(conduction).then(|| widened.evidence(&dataset.source)),
+            widened.patients(&dataset.source),
+        );
+        let Audiograms { curves, columns, frequencies, levels } = widened;
+        let evidence = with_context.unwrap_or_else(|| levels.into());
         Material { conduction, curves, columns, frequencies, evidence, patients }
+    }
+
+    /// An interval is about the true threshold, so Auto's holds beside any method's value.
+    fn method_for_intervals(&self, conduction: Conduction) -> Option<Method> {
+        let chosen = Some(self.settings.method.clone()).filter(rules::forecasts);
+        let method = chosen.or_else(|| self.settings.details.then(|| Method::Auto(Auto::default())))?;
+        Some(rules::method_for(conduction, &method))
+    }
+
+    /// Only Auto reads the context.
+    pub(super) fn uses_auto(&self, conduction: Conduction) -> bool {
+        matches!(self.method_for_intervals(conduction), Some(Method::Auto(_)))
     }
 
     /// Gives back the model that made the intervals, if any did.
@@ -61,18 +77,10 @@ impl Imputation {
         let filled = if rules::forecasts(&method) {
             None
         } else {
-            Some(self.fill_plainly(method.clone(), material, pass, runner).await?)
-        };
-        // An interval is about the true threshold, so Auto's holds beside any method's value.
-        let for_intervals = match filled {
-            None => Some(method),
-            Some(_) if self.settings.details => {
-                Some(rules::method_for(material.conduction, &Method::Auto(Auto::default())))
-            }
-            Some(_) => None,
+            Some(self.fill_plainly(method, material, pass, runner).await?)
         };
         let (mut forecaster, mut forecasts) = (None, Vec::new());
-        if let Some(method) = for_intervals {
+        if let Some(method) = self.method_for_intervals(material.conduction) {
             let fitted = self.fit_forecaster(method, material, &pass.training, runner).await?;
             let tasks = blocks().map(|rows| material.evidence.select(rows)).collect();
             forecasts = runner.run(ForecastStage(fitted.clone()), tasks).await?;
@@ -128,7 +136,7 @@ impl Imputation {
         pass: &Pass,
         runner: &impl Runner,
     ) -> Result<Vec<Array2<f32>>> {
-        let select = |rows: &[usize]| material.evidence.levels.select(Axis(0), rows);
+        let select = |rows: &[usize]| select_rows(&material.evidence.levels, rows);
         let fit =
             FitStage { method, frequencies: material.frequencies.clone(), seed: self.settings.seed.into() };
         let fitted = runner.run(fit, vec![select(&pass.training)]).await?.remove(0);
@@ -137,6 +145,6 @@ impl Imputation {
             let note = if is_bone { format!("Bone conduction: {note}") } else { note };
             self.notes.extend((!self.notes.contains(&note)).then_some(note));
         }
-        runner.run(FillStage { fitted }, pass.targets.chunks(BLOCK_ROWS).map(select).collect()).await
+        runner.run(FillStage { fitted }, pass.targets.chunks(PLAIN_BLOCK_ROWS).map(select).collect()).await
     }
 }

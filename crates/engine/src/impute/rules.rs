@@ -66,9 +66,9 @@ impl Plan {
         }
 
         let mut plan = Self::default();
-        for (row, &index) in audiograms.curves.iter().enumerate() {
+        for ((row, &index), levels) in audiograms.curves.iter().enumerate().zip(audiograms.rows()) {
             let curve = about(index);
-            let cells = audiograms.frequencies.iter().zip(audiograms.levels.row(row));
+            let cells = audiograms.frequencies.iter().zip(levels);
             let testable = cells.filter(|(hertz, _)| is_testable(curve.conduction, **hertz));
             let (width, gaps) = testable
                 .fold((0, 0), |(width, gaps), (_, level)| (width + 1, gaps + usize::from(level.is_nan())));
@@ -77,8 +77,8 @@ impl Plan {
                 firsts[curve.patient as usize].map(|first| usable && visit(curve) <= first);
             plan.passes[0].training.extend((first && !is_post(curve)).then_some(row));
             plan.passes[1].training.extend((first_post && settings.after_treatment).then_some(row));
-            let open =
-                audiograms.columns.iter().filter(|&&column| is_open(dataset, index as usize, column)).count();
+            let lacking = audiograms.columns.iter().zip(levels).filter(|(_, level)| level.is_nan());
+            let open = lacking.filter(|&(&column, _)| is_open(dataset, index as usize, column)).count();
             if is_post(curve) && !settings.after_treatment {
                 plan.outcomes += open;
             } else if usable {
@@ -120,6 +120,9 @@ impl Imputation {
     /// wherever either is filled.
     pub(super) fn bound_bone(&mut self, dataset: &Dataset) {
         let (cohort, rounding) = (dataset.source.cohort(), self.settings.rounding);
+        if cohort.curves.iter().all(|curve| curve.conduction == Conduction::Air) {
+            return;
+        }
         // Air gives way to measured bone first. Filled bone then gives way to air of any kind.
         for conduction in [Conduction::Air, Conduction::Bone] {
             for index in 0..self.fills.len() {
@@ -152,7 +155,9 @@ impl Imputation {
         let cohort = source.cohort();
         let typed = cohort.levels.get([curve, column]).zip(cohort.status.get([curve, column]));
         let typed = typed.map(|(&level, &status)| (level, status == Status::Filled));
-        let fill = self.fills_of(curve).iter().find(|fill| usize::from(fill.frequency) == column);
+        let is_measured = typed.is_some_and(|(level, is_filled)| !level.is_nan() && !is_filled);
+        let fills = if is_measured { &[] } else { self.fills_of(curve) };
+        let fill = fills.iter().find(|fill| usize::from(fill.frequency) == column);
         fill.map(|fill| (fill.level, true)).or(typed).filter(|(level, _)| !level.is_nan())
     }
 
@@ -162,11 +167,9 @@ impl Imputation {
         let is_bone =
             |fill: &&Fill| source.cohort().curves[fill.curve as usize].conduction == Conduction::Bone;
         let bone = self.fills.iter().filter(is_bone).count();
-        let audiograms = &dataset.audiograms;
-        let held_in = |&curve: &u32| {
-            audiograms.columns.iter().filter(|&&column| source.is_held(curve as usize, column)).count()
-        };
-        let held: usize = audiograms.curves.iter().map(held_in).sum();
+        let is_kept =
+            |(curve, _): &&(usize, usize)| dataset.audiograms.curves.binary_search(&(*curve as u32)).is_ok();
+        let held = source.held_cells().iter().filter(is_kept).count();
         let method = method_for(Conduction::Bone, &self.settings.method);
         let by =
             if method == self.settings.method { String::new() } else { format!(" with {}", method.label()) };

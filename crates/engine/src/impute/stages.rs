@@ -6,6 +6,8 @@ use crate::Result;
 use crate::job::Stage;
 
 pub(super) const BLOCK_ROWS: usize = 384;
+/// The methods that give values alone are so quick that a smaller task would be mostly messages.
+pub(super) const PLAIN_BLOCK_ROWS: usize = 3072;
 
 #[derive(Serialize, Deserialize)]
 pub struct FitStage {

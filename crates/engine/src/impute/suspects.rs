@@ -76,7 +76,12 @@ pub(super) async fn find(
     };
     let verdicts =
         runner.run(JudgeStage(forecaster), candidates.chunks(BLOCK_ROWS).map(task).collect()).await?;
-    let distance = |suspect: &Suspect| (suspect.level - suspect.verdict.expected).abs();
+    let distance = |&(&(row, index), verdict): &(&(usize, usize), Verdict)| {
+        (air.evidence.levels[[row, index]] - verdict.expected).abs()
+    };
+    let mut judged: Vec<_> = candidates.iter().zip(verdicts.into_iter().flatten()).collect();
+    judged.retain(|one| one.1.chance < LARGEST_CHANCE && distance(one) >= LEAST_DISTANCE);
+    judged.sort_by(|a, b| a.1.chance.total_cmp(&b.1.chance).then(distance(b).total_cmp(&distance(a))));
     let suspect = |(&(row, index), verdict): (&(usize, usize), Verdict)| {
         let curve = air.curves[row];
         Some(Suspect {
@@ -88,14 +93,9 @@ pub(super) async fn find(
             verdict,
         })
     };
-    let mut suspects: Vec<Suspect> =
-        candidates.iter().zip(verdicts.into_iter().flatten()).filter_map(suspect).collect();
-    suspects.retain(|suspect| suspect.verdict.chance < LARGEST_CHANCE && distance(suspect) >= LEAST_DISTANCE);
-    suspects.sort_by(|a, b| {
-        a.verdict.chance.total_cmp(&b.verdict.chance).then(distance(b).total_cmp(&distance(a)))
-    });
     let mut listed = std::collections::BTreeSet::new();
-    Ok(suspects.into_iter().filter(|suspect| listed.insert(suspect.curve)).take(MOST_LISTED).collect())
+    let suspects = judged.into_iter().filter_map(suspect).filter(|suspect| listed.insert(suspect.curve));
+    Ok(suspects.take(MOST_LISTED).collect())
 }
 
 /// The rows and columns of the values that lie far from the middle of their measured neighbours.
@@ -111,8 +111,8 @@ fn candidates(dataset: &Dataset, air: &Material) -> Vec<(usize, usize)> {
             let below = measured[place.checked_sub(1).unwrap_or(1)].1;
             let above = measured.get(place + 1).map_or(below, |cell| cell.1);
             let distance = (level - (below + above) / 2.0).abs();
-            let status = dataset.source.cohort().status[[air.curves[row] as usize, air.columns[index]]];
-            if distance >= LEAST_DISTANCE && status == Status::Measured {
+            let status = || dataset.source.cohort().status[[air.curves[row] as usize, air.columns[index]]];
+            if distance >= LEAST_DISTANCE && status() == Status::Measured {
                 found.push((distance, (row, index)));
             }
         }

@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use otolab_learn::neural::logistic;
+use otolab_learn::elementary::logistic;
 use serde::{Deserialize, Serialize};
 
 use super::panel::{Expert, MODELS, Opinions, Panel};

@@ -1,6 +1,7 @@
 //! What is known of each ear: its own levels and, where the file has them, its context.
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
+use otolab_learn::select_rows;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -48,7 +49,7 @@ impl From<Array2<f32>> for Evidence {
 
 impl Evidence {
     pub fn select(&self, rows: &[usize]) -> Self {
-        let select = |matrix: &Array2<f32>| matrix.select(Axis(0), rows);
+        let select = |matrix: &Array2<f32>| select_rows(matrix, rows);
         Self {
             levels: select(&self.levels),
             other_ear: self.other_ear.as_ref().map(select),

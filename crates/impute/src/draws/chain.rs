@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use ndarray::{Array2, Axis};
 use otolab_learn::penalised::NormalEquations;
+use otolab_learn::products::{Products, widen};
 use otolab_learn::random::{Generator, derive, generator};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -187,17 +188,13 @@ impl<'a> Chain<'a> {
     /// The weights that predict each of the variable's columns, learned from the rows that have it.
     fn regress(&self, variable: &Variable) -> Vec<Vec<f32>> {
         let width = self.width;
-        let (mut products, mut row) = (vec![0.0; width * width], vec![0.0; width]);
+        let mut products = Products::new(width);
         let rows = self.cells.chunks_exact(width).zip(&self.weights).zip(&variable.is_gap);
         for ((cells, &weight), _) in rows.filter(|(_, is_gap)| !**is_gap) {
-            row.iter_mut().zip(cells).for_each(|(wide, &cell)| *wide = f64::from(cell));
-            for (i, cell) in row.iter().enumerate().filter(|(_, cell)| **cell != 0.0) {
-                let weighted = f64::from(weight) * cell;
-                let sums = &mut products[i * width..][..=i];
-                sums.iter_mut().zip(&row).for_each(|(sum, other)| *sum += weighted * other);
-            }
+            products.add(weight.into(), |row| widen(cells, row));
         }
-        let product = |i: usize, j: usize| products[i.max(j) * width + i.min(j)];
+        let products = products.finish();
+        let product = |i: usize, j: usize| products[i * width + j];
         let others = || (0..width).filter(|column| !variable.columns.contains(column));
         let solve = |(target, prior): (usize, &Vec<f64>)| {
             let mut equations = NormalEquations {

@@ -126,9 +126,10 @@ impl Model for Corrections {
         let given = cells.to_vec();
         self.line.fill(cells);
         for (column, trees) in self.by_frequency.iter().enumerate() {
-            let rows = given.chunks_exact(width).zip(cells.chunks_exact_mut(width));
-            for (given, row) in rows.filter(|(given, _)| given[column].is_nan()) {
-                row[column] += trees.score(given);
+            let (rows, lacking): (Vec<usize>, Vec<&[f32]>) =
+                given.chunks_exact(width).enumerate().filter(|(_, given)| given[column].is_nan()).unzip();
+            for (row, correction) in rows.into_iter().zip(trees.scores(&lacking)) {
+                cells[row * width + column] += correction;
             }
         }
     }

@@ -6,29 +6,43 @@
 
 use std::array::from_fn;
 
+use wide::f32x4;
+
 use super::Explanation;
-use crate::trees::Tree;
+use crate::trees::{Split, Tree};
 
 /// The positive half of the Gauss-Legendre rule on -1 to 1: each point and its weight.
-const RULE: [(f64, f64); 6] = [
-    (0.125_233_408_511_468_9, 0.249_147_045_813_402_8),
-    (0.367_831_498_998_180_2, 0.233_492_536_538_354_8),
-    (0.587_317_954_286_617_5, 0.203_167_426_723_065_9),
-    (0.769_902_674_194_304_7, 0.160_078_328_543_346_2),
-    (0.904_117_256_370_474_9, 0.106_939_325_995_318_4),
-    (0.981_560_634_246_719_2, 0.047_175_336_386_511_8),
+const RULE: [(f32, f32); 6] = [
+    (0.125_233_41, 0.249_147_04),
+    (0.367_831_5, 0.233_492_54),
+    (0.587_317_94, 0.203_167_42),
+    (0.769_902_65, 0.160_078_33),
+    (0.904_117_2, 0.106_939_32),
+    (0.981_560_65, 0.047_175_337),
 ];
 
 /// A polynomial's values at the rule's points.
-type Curve = [f64; 2 * RULE.len()];
+type Curve = [f32x4; 3];
+
+fn curve(at: impl Fn(f32, f32) -> f32) -> Curve {
+    let value = |i: usize| {
+        at(0.5 + RULE[i / 2].0 * if i.is_multiple_of(2) { 0.5 } else { -0.5 }, RULE[i / 2].1 / 2.0)
+    };
+    from_fn(|four| f32x4::from_array(from_fn(|lane| value(4 * four + lane))))
+}
+
+#[inline(always)]
+fn each(four: impl Fn(usize) -> f32x4) -> Curve {
+    [four(0), four(1), four(2)]
+}
 
 /// What the splits so far on one feature let through.
 #[derive(Clone, Copy)]
 struct Passage {
     /// The share of training rows.
-    unknown: f64,
-    /// 1 if the row being explained passes, else 0.
-    known: f64,
+    unknown: f32,
+    /// Whether the row being explained passes.
+    known: bool,
     /// The inverse of the chance of passing, at each `t`.
     inverse: Curve,
 }
@@ -36,6 +50,8 @@ struct Passage {
 struct Walk<'a> {
     row: &'a [f32],
     points: Curve,
+    /// The effect of a feature by which the row does not pass: -1 / (1 - `t`).
+    barred: Curve,
     passages: Vec<Passage>,
     base: f64,
     values: Vec<f64>,
@@ -43,12 +59,17 @@ struct Walk<'a> {
 
 /// Explains `scale` times the sum of the trees.
 pub(super) fn explain(trees: &[Tree], row: &[f32], scale: f64) -> Explanation {
-    let points = from_fn(|i| 0.5 + RULE[i / 2].0 * if i % 2 == 0 { 0.5 } else { -0.5 });
-    let open = Passage { unknown: 1.0, known: 1.0, inverse: from_fn(|_| 1.0) };
-    let mut walk =
-        Walk { row, points, passages: vec![open; row.len()], base: 0.0, values: vec![0.0; row.len()] };
+    let mut walk = Walk {
+        row,
+        points: curve(|t, _| t),
+        barred: curve(|t, _| -1.0 / (1.0 - t)),
+        passages: vec![Passage { unknown: 1.0, known: true, inverse: [f32x4::ONE; 3] }; row.len()],
+        base: 0.0,
+        values: vec![0.0; row.len()],
+    };
+    let weights = curve(|_, weight| weight);
     for tree in trees {
-        walk.visit(tree, 0, 1.0, &from_fn(|i| RULE[i / 2].1 / 2.0));
+        walk.visit(tree, 0, 1.0, weights);
     }
     let values = walk.values.iter().map(|value| (scale * value) as f32).collect();
     Explanation { base: (scale * walk.base) as f32, values }
@@ -56,32 +77,47 @@ pub(super) fn explain(trees: &[Tree], row: &[f32], scale: f64) -> Explanation {
 
 impl Walk<'_> {
     /// Returns the sum, over the leaves below, of each one's value times its chance of being reached.
-    fn visit(&mut self, tree: &Tree, index: usize, share: f64, reach: &Curve) -> Curve {
+    #[inline(always)]
+    fn visit(&mut self, tree: &Tree, index: usize, share: f32, reach: Curve) -> Curve {
         let node = &tree.nodes[index];
         let Some(split) = &node.split else {
-            self.base += share * f64::from(node.value);
-            return reach.map(|chance| chance * f64::from(node.value));
+            self.base += f64::from(share * node.value);
+            return each(|i| reach[i] * node.value);
         };
+        self.visit_children(tree, split, share, &reach)
+    }
+
+    fn visit_children(&mut self, tree: &Tree, split: &Split, share: f32, reach: &Curve) -> Curve {
         let (before, taken) = (self.passages[split.feature], split.child(self.row));
-        let cover = |child: usize| f64::from(tree.nodes[child].cover).max(1e-6);
-        let mut total = Curve::default();
-        for child in [split.left, split.left + 1] {
-            let part = cover(child) / (cover(split.left) + cover(split.left + 1));
-            let (unknown, known) = (before.unknown * part, before.known * f64::from(child == taken));
-            let chance: Curve = self.points.map(|t| unknown + (known - unknown) * t);
-            let inverse = chance.map(f64::recip);
-            self.passages[split.feature] = Passage { unknown, known, inverse };
-            let below =
-                self.visit(tree, child, share * part, &from_fn(|i| reach[i] * chance[i] * before.inverse[i]));
-            // An earlier split on this feature will be credited with these leaves too, so take that back.
-            let effect = |i: usize| {
-                (known - unknown) * inverse[i] - (before.known - before.unknown) * before.inverse[i]
-            };
-            self.values[split.feature] +=
-                from_fn::<_, { 2 * RULE.len() }, _>(|i| below[i] * effect(i)).iter().sum::<f64>();
-            total = from_fn(|i| total[i] + below[i]);
+        let (other, cover) = (2 * split.left + 1 - taken, |child: usize| tree.nodes[child].cover.max(1e-6));
+        let [taken_part, other_part] =
+            [taken, other].map(|child| cover(child) / (cover(taken) + cover(other)));
+        if !before.known {
+            // An earlier split on this feature has barred the row, so this one has no effect of its own.
+            let first = self.visit(tree, taken, share * taken_part, each(|i| reach[i] * taken_part));
+            let second = self.visit(tree, other, share * other_part, each(|i| reach[i] * other_part));
+            return each(|i| first[i] + second[i]);
         }
+        let (points, unsplit) = (self.points, each(|i| reach[i] * before.inverse[i]));
+        let unknown = before.unknown * taken_part;
+        let chance = each(|i| points[i] * (1.0 - unknown) + unknown);
+        let inverse = each(|i| f32x4::ONE / chance[i]);
+        self.passages[split.feature] = Passage { unknown, known: true, inverse };
+        let passed = self.visit(tree, taken, share * taken_part, each(|i| unsplit[i] * chance[i]));
+
+        self.passages[split.feature].known = false;
+        let chance = each(|i| (1.0 - points[i]) * (before.unknown * other_part));
+        let barred = self.visit(tree, other, share * other_part, each(|i| unsplit[i] * chance[i]));
         self.passages[split.feature] = before;
+
+        // An earlier split on this feature will be credited with these leaves too, so take that back.
+        let total = each(|i| passed[i] + barred[i]);
+        let [a, b, c] = each(|i| {
+            passed[i] * inverse[i] * (1.0 - unknown) + barred[i] * self.barred[i]
+                - total[i] * before.inverse[i] * (1.0 - before.unknown)
+        });
+        let [a, b, c, d] = (a + b + c).to_array();
+        self.values[split.feature] += f64::from((a + b) + (c + d));
         total
     }
 }

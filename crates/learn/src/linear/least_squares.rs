@@ -1,8 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::{LinearModel, add_outer};
+use super::LinearModel;
 use crate::error::require;
+use crate::examples::{cells, or_mean};
 use crate::penalised::{NormalEquations, dot};
+use crate::products::Products;
 use crate::{Error, Estimator, Examples, Loss};
 
 /// Linear regression. Each `alpha` means what it does in scikit-learn.
@@ -35,18 +37,21 @@ impl CrossProducts {
     pub fn new(examples: &Examples) -> Result<Self, Error> {
         examples.check(Loss::Squared)?;
         let (means, mean_outcome, width) = (examples.means(), examples.mean_outcome(), examples.x.ncols());
-        let (mut xx, mut xy, mut total_weight) = (vec![0.0; width * width], vec![0.0; width], 0.0);
-        let mut centred = Vec::new();
-        for (index, row) in examples.filled(&means).chunks_exact(width).enumerate() {
-            centred.clear();
-            centred.extend(row.iter().zip(&means).map(|(&value, &mean)| f64::from(value) - f64::from(mean)));
+        let (mut products, mut total_weight) = (Products::new(width + 1), 0.0);
+        for (index, row) in cells(&examples.x).chunks_exact(width).enumerate() {
             let weight = f64::from(examples.weight(index));
-            add_outer(&mut xx, &centred, weight);
-            let outcome = weight * (f64::from(examples.y[index]) - mean_outcome);
-            xy.iter_mut().zip(&centred).for_each(|(sum, value)| *sum += outcome * value);
+            products.add(weight, |cells| {
+                for ((cell, &value), &mean) in cells.iter_mut().zip(row).zip(&means) {
+                    *cell = f64::from(or_mean(value, mean)) - f64::from(mean);
+                }
+                cells[width] = f64::from(examples.y[index]) - mean_outcome;
+            });
             total_weight += weight;
         }
-        (0..width).for_each(|i| (0..i).for_each(|j| xx[j * width + i] = xx[i * width + j]));
+        let products = products.finish();
+        let rows = products.chunks_exact(width + 1).take(width);
+        let xx = rows.clone().flat_map(|row| &row[..width]).copied().collect();
+        let xy = rows.map(|row| row[width]).collect();
         Ok(Self { equations: NormalEquations { xx, xy }, means, mean_outcome, total_weight })
     }
 

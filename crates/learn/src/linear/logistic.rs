@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LinearModel, add_outer};
+use super::LinearModel;
 use crate::error::require;
 use crate::hypothesis::normal_p;
 use crate::penalised::{NormalEquations, dot};
+use crate::products::Products;
 use crate::{Error, Estimator, Examples, Loss};
 
 /// Newton's method needs about eight steps. Under separation the log odds grow by one a step, for ever.
@@ -96,13 +97,14 @@ impl Problem {
 
     fn equations(&self, beta: &[f64], scores: &[f64]) -> NormalEquations {
         let width = beta.len();
-        let (mut xx, mut xy) = (vec![0.0; width * width], vec![0.0; width]);
+        let (mut products, mut xy) = (Products::new(width), vec![0.0; width]);
         for (index, row) in self.rows().enumerate() {
             let p = 1.0 / (1.0 + libm::exp(-scores[index]));
-            add_outer(&mut xx, row, self.weights[index] * p * (1.0 - p));
+            products.add(self.weights[index] * p * (1.0 - p), |cells| cells.copy_from_slice(row));
             let residual = self.weights[index] * (self.y[index] - p);
             xy.iter_mut().zip(row).for_each(|(sum, value)| *sum += residual * value);
         }
+        let mut xx = products.finish();
         for i in 1..width {
             xx[i * width + i] += self.penalty;
             xy[i] -= self.penalty * beta[i];

@@ -59,13 +59,3 @@ impl Predictor for LinearModel {
         x.rows().into_iter().map(|row| self.loss.response(self.base + self.terms(row).sum::<f32>())).collect()
     }
 }
-
-/// Adds `weight` times the lower triangle of `row`'s outer product. Zeros, as in keywords, cost nothing.
-fn add_outer(square: &mut [f64], row: &[f64], weight: f64) {
-    for (i, (sums, &value)) in square.chunks_exact_mut(row.len()).zip(row).enumerate() {
-        if value != 0.0 {
-            let factor = weight * value;
-            sums[..=i].iter_mut().zip(row).for_each(|(sum, other)| *sum += factor * other);
-        }
-    }
-}

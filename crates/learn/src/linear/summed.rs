@@ -1,5 +1,7 @@
 //! One logistic regression for each variable, with their log odds added up.
 
+use std::collections::BTreeMap;
+
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -40,22 +42,35 @@ impl Logit {
         examples: &Examples,
         columns: &[usize],
     ) -> Result<(Self, Result<LogisticTable, Error>), Error> {
-        let own = examples.x.select(Axis(1), columns);
-        let rows: Vec<usize> =
-            (0..own.nrows()).filter(|&row| own.row(row).iter().all(|x| !x.is_nan())).collect();
-        let own = own.select(Axis(0), &rows);
-        let cuts = if columns.len() == 1 { quartiles(own.iter().copied().collect()) } else { Vec::new() };
-        let mut x = match cuts.len() {
-            0 => own,
-            bands => Array2::from_shape_fn((rows.len(), bands), |(row, at)| {
-                f32::from(band(&cuts, own[[row, 0]]) == at + 1)
-            }),
+        let is_known = |&row: &usize| columns.iter().all(|&column| !examples.x[[row, column]].is_nan());
+        let rows: Vec<usize> = (0..examples.y.len()).filter(is_known).collect();
+        let cuts = match *columns {
+            [column] => quartiles(rows.iter().map(|&row| examples.x[[row, column]]).collect()),
+            _ => Vec::new(),
         };
+        // Bands and indicators make few different rows. Each is fitted once, with the weight of all like it.
+        let coded = |row: usize, place: usize| match cuts.len() {
+            0 => examples.x[[row, columns[place]]],
+            _ => f32::from(band(&cuts, examples.x[[row, columns[0]]]) == place + 1),
+        };
+        let (mut alike, mut key) = (BTreeMap::<Vec<u32>, (usize, f32)>::new(), Vec::new());
+        for &row in &rows {
+            key.clear();
+            key.push(examples.y[row].to_bits());
+            let code = |value: f32| if cuts.is_empty() { value.to_bits() } else { band(&cuts, value) as u32 };
+            key.extend(columns.iter().map(|&column| code(examples.x[[row, column]])));
+            match alike.get_mut(&key) {
+                Some((_, weight)) => *weight += examples.weight(row),
+                None => _ = alike.insert(key.clone(), (row, examples.weight(row))),
+            }
+        }
+        let (rows, weights): (Vec<usize>, Vec<f32>) = alike.into_values().unzip();
+        let y: Vec<f32> = rows.iter().map(|&row| examples.y[row]).collect();
+        let width = if cuts.is_empty() { columns.len() } else { cuts.len() };
+        let mut x = Array2::from_shape_fn((rows.len(), width), |(at, place)| coded(rows[at], place));
         // The constant is the log odds where no indicator is set, however they were scaled.
         let floors = x.fold_axis(Axis(0), f32::MAX, |least, &value| least.min(value));
         x -= &floors;
-        let y: Vec<f32> = rows.iter().map(|&row| examples.y[row]).collect();
-        let weights: Vec<f32> = rows.iter().map(|&row| examples.weight(row)).collect();
         let examples = Examples { x: x.view(), y: &y, weights: Some(&weights) };
         let table = LogisticTable::fit(&examples);
         let (at_floors, weights): (f32, Vec<f32>) = match &table {

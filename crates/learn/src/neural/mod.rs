@@ -2,7 +2,6 @@
 //!
 //! Matrices are slices, row after row; a batch has one example per row.
 
-mod activation;
 mod adam;
 mod dense;
 mod mlp;
@@ -10,7 +9,6 @@ mod perceptron;
 mod product;
 mod residual;
 
-pub use activation::logistic;
 pub use adam::Adam;
 pub use dense::Dense;
 pub use mlp::{Mlp, MlpModel};

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Adam, Dense, logistic};
+use super::{Adam, Dense};
+use crate::elementary::logistic;
 use crate::random::Generator;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,8 +2,10 @@ use ndarray::ArrayView2;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+use super::walk::sum_of_trees;
 use super::{Binned, Grower, Growth, Sums, Tree};
 use crate::error::require;
+use crate::examples::{cells, rows_of};
 use crate::random::generator;
 use crate::{Error, Estimator, Examples, Loss, Predictor};
 
@@ -70,7 +72,10 @@ impl Boosting {
                     seen[span.clone()].iter().for_each(|&row| scores[row as usize] += node.value);
                 }
             }
-            unseen.iter().for_each(|&row| scores[row as usize] += tree.predict(binned.row(row)));
+            let others: Vec<&[f32]> = unseen.iter().map(|&row| binned.row(row)).collect();
+            for (&row, step) in unseen.iter().zip(sum_of_trees(std::slice::from_ref(&tree), 0.0, &others)) {
+                scores[row as usize] += step;
+            }
             tree
         };
         BoostedTrees { loss: self.loss, base, trees: (0..self.trees).map(next_tree).collect() }
@@ -112,13 +117,14 @@ impl Estimator for Boosting {
 }
 
 impl BoostedTrees {
-    pub fn score(&self, row: &[f32]) -> f32 {
-        self.trees.iter().fold(self.base, |score, tree| score + tree.predict(row))
+    pub fn scores(&self, rows: &[&[f32]]) -> Vec<f32> {
+        sum_of_trees(&self.trees, self.base, rows)
     }
 }
 
 impl Predictor for BoostedTrees {
     fn predict(&self, x: ArrayView2<f32>) -> Vec<f32> {
-        x.rows().into_iter().map(|row| self.loss.response(self.score(&row.to_vec()))).collect()
+        let scores = self.scores(&rows_of(&cells(&x), x.dim()));
+        scores.into_iter().map(|score| self.loss.response(score)).collect()
     }
 }

@@ -30,7 +30,7 @@ impl Cart {
 }
 
 /// A training row in one tree, with its weight there.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Member {
     pub row: u32,
     pub y: f32,
@@ -50,6 +50,7 @@ pub(super) struct Planter {
     features_per_split: usize,
     /// For each feature, every row's value and bin.
     columns: Vec<(Vec<f32>, Vec<u8>)>,
+    bin_counts: Vec<usize>,
     features: Vec<usize>,
     /// Each bin's weighted residual, weight and rows. It is all zeros between searches.
     histogram: [f32x4; 256],
@@ -70,6 +71,7 @@ impl Planter {
             cart,
             features_per_split,
             columns: (0..binned.width()).map(column).collect(),
+            bin_counts: binned.starts.windows(2).map(|ends| ends[1] - ends[0]).collect(),
             features: (0..binned.width()).collect(),
             histogram: [f32x4::ZERO; 256],
             terms: Vec::new(),
@@ -142,10 +144,19 @@ impl Planter {
     fn search(&mut self, feature: usize, members: &[Member], total: f32x4, best: &mut Option<Cut>) {
         let bins = &self.columns[feature].1;
         let mut occupied = [0_u64; 4];
-        for (member, &term) in members.iter().zip(&self.terms) {
-            let bin = usize::from(bins[member.row as usize]);
-            self.histogram[bin] += term;
-            occupied[bin / 64] |= 1 << (bin % 64);
+        // Looking through the bins afterwards is quicker than marking one for each of many rows.
+        let (bin_count, terms) = (self.bin_counts[feature], members.iter().zip(&self.terms));
+        if members.len() > bin_count {
+            terms.for_each(|(member, &term)| self.histogram[usize::from(bins[member.row as usize])] += term);
+            for (word, sums) in occupied.iter_mut().zip(self.histogram[..bin_count].chunks(64)) {
+                *word = sums.iter().rfold(0, |word, sums| word << 1 | u64::from(sums.as_array()[2] > 0.0));
+            }
+        } else {
+            for (member, &term) in terms {
+                let bin = usize::from(bins[member.row as usize]);
+                self.histogram[bin] += term;
+                occupied[bin / 64] |= 1 << (bin % 64);
+            }
         }
         let (missing, any_missing) = (std::mem::take(&mut self.histogram[0]), occupied[0] & 1 == 1);
         occupied[0] &= !1;

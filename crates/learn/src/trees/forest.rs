@@ -3,12 +3,14 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::cart::{Member, Planter};
+use super::walk::sum_of_trees;
 use super::{Cart, Tree};
 use crate::error::require;
+use crate::examples::{cells, rows_of};
 use crate::random::generator;
-use crate::{Error, Estimator, Examples, Loss, Predictor};
+use crate::{Error, Estimator, Examples, Loss, MOST_SAMPLED_ROWS, Predictor};
 
-/// A random forest: each tree grows on its own bootstrap sample.
+/// A random forest: each tree grows on its own bootstrap sample, of [`MOST_SAMPLED_ROWS`] at most.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Forest {
     pub trees: usize,
@@ -42,14 +44,15 @@ pub struct AveragedTrees {
 }
 
 fn members(examples: &Examples, counts: &[f32]) -> Vec<Member> {
-    let drawn = counts.iter().enumerate().filter(|(_, count)| **count > 0.0);
-    drawn
-        .map(|(row, count)| Member {
-            row: row as u32,
-            y: examples.y[row],
-            weight: count * examples.weight(row),
-        })
-        .collect()
+    let mut members = vec![Member::default(); counts.len()];
+    let mut drawn = 0;
+    // Without a branch, as which rows were drawn cannot be foreseen.
+    for (row, (&count, &y)) in counts.iter().zip(examples.y).enumerate() {
+        members[drawn] = Member { row: row as u32, y, weight: count * examples.weight(row) };
+        drawn += usize::from(count > 0.0);
+    }
+    members.truncate(drawn);
+    members
 }
 
 impl Estimator for Cart {
@@ -79,7 +82,9 @@ impl Estimator for Forest {
         let mut generator = generator(seed);
         let next_tree = |_| {
             let mut counts = vec![0.0; rows];
-            (0..rows).for_each(|_| counts[generator.random_range(0..rows as u32) as usize] += 1.0);
+            for _ in 0..rows.min(MOST_SAMPLED_ROWS) {
+                counts[generator.random_range(0..rows as u32) as usize] += 1.0;
+            }
             planter.grow(&mut members(examples, &counts), &mut generator)
         };
         Ok(AveragedTrees { trees: (0..self.trees).map(next_tree).collect() })
@@ -88,14 +93,7 @@ impl Estimator for Forest {
 
 impl Predictor for AveragedTrees {
     fn predict(&self, x: ArrayView2<f32>) -> Vec<f32> {
-        let values: Vec<f32> = x.iter().copied().collect();
-        let mut sums = vec![0.0; x.nrows()];
-        // Tree by tree, so that each stays in the cache for all the rows.
-        for tree in &self.trees {
-            for (row, sum) in sums.iter_mut().enumerate() {
-                *sum += tree.predict(&values[row * x.ncols()..][..x.ncols()]);
-            }
-        }
+        let sums = sum_of_trees(&self.trees, 0.0, &rows_of(&cells(&x), x.dim()));
         sums.into_iter().map(|sum| sum / self.trees.len() as f32).collect()
     }
 }

@@ -7,6 +7,7 @@ mod cart;
 mod forest;
 mod grow;
 mod tree;
+mod walk;
 
 pub use adaboost::AdaBoost;
 pub use bins::Binned;

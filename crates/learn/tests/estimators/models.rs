@@ -105,7 +105,7 @@ fn separation_and_a_single_class_get_a_message() {
     let table = |y: [f32; 6]| LogisticTable::fit(&Examples::new(x.view(), &y));
     assert_eq!(table([0.0, 0.0, 0.0, 1.0, 1.0, 1.0]), Err(Error::Separation));
     assert_eq!(table([0.0, 1.0, 0.0, 1.0, 1.0, 1.0]), Err(Error::Separation));
-    assert_eq!(table([1.0; 6]), Err(Error::OneClass { rows: 6 }));
+    assert_eq!(table([1.0; 6]), Err(Error::OneClass));
     let predictors = table([0.0, 1.0, 0.0, 1.0, 1.0, 0.0]).unwrap().predictors;
     assert!((predictors[0].unwrap().estimate - 4.0_f64.ln()).abs() < 1e-9);
     assert_eq!(predictors[1], None);

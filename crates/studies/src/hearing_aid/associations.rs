@@ -4,18 +4,19 @@ use otolab_cohort::words::count;
 use otolab_learn::hypothesis::{ChiSquared, holm};
 
 use super::{AIDS, TELLING};
+use crate::Design;
 use crate::exhibit::{Axes, Bar, Exhibit, Part, listed, number, p_value};
 use crate::frame::{Cases, pick, quantile, sorted};
 use crate::intake::roles::{AGE, NOTES};
 use crate::keywords::{self, Keyword};
-use crate::report::{Findings, cross_table};
+use crate::report::cross_table;
 use crate::types::Types;
 
 const SHOWN_KEYWORDS: usize = 10;
 
-pub(super) fn parts(findings: &Findings) -> Vec<Part> {
-    let cases = findings.cases;
-    let types = Types::new(&cases.predictors.curves, cases.patients.len(), findings.settings.seed.into());
+pub(super) fn parts(design: &Design) -> Vec<Part> {
+    let cases = &design.cases;
+    let types = Types::new(&cases.predictors.curves, cases.patients.len(), design.settings.seed.into());
     let mut parts = match &types {
         Ok(types) => types.parts(),
         Err(problem) => vec![Part::new("Audiogram types", vec![Exhibit::Note(problem.to_string())])],
@@ -33,7 +34,7 @@ pub(super) fn parts(findings: &Findings) -> Vec<Part> {
     categories
         .extend(columns.filter_map(|column| Some((column.name.clone(), column.values.as_categories()?))));
     parts.extend(against_the_aid(cases, categories));
-    parts.extend(keywords_part(findings));
+    parts.extend(keywords_part(design));
     parts
 }
 
@@ -114,8 +115,8 @@ fn chi_squared_table(name: &str, table: &[(String, [u64; 2])]) -> Option<(ChiSqu
     Some((test, exhibit))
 }
 
-fn keywords_part(findings: &Findings) -> Option<Part> {
-    let cases = findings.cases;
+fn keywords_part(design: &Design) -> Option<Part> {
+    let cases = &design.cases;
     let mut ranked =
         keywords::ranked(cases.predictors.labels(NOTES.label)?, &cases.outcomes[0].values, &cases.patients);
     ranked.retain(Keyword::is_significant);
@@ -131,7 +132,7 @@ fn keywords_part(findings: &Findings) -> Option<Part> {
     let telling: Vec<String> =
         ranked.iter().filter(|word| word.is_telling()).map(|word| format!("“{}”", word.stem)).collect();
     if !telling.is_empty() {
-        let fate = match findings.design.plan.handling.keeps_telling_keywords {
+        let fate = match design.plan.handling.keeps_telling_keywords {
             true => "They were kept as predictors, so the scores may be too good".into(),
             false => format!("They predict nothing here, unless “{}” is set to keep them", TELLING.label),
         };

@@ -16,7 +16,7 @@ use crate::pipeline::Plan;
 use crate::pipeline::plan::VALIDATION;
 use crate::report::Findings;
 use crate::settings::{Allowed, Setting};
-use crate::study::Description;
+use crate::study::{Analysis, Description};
 use crate::{About, Error, Result, Settings, keywords};
 
 pub(crate) const ABOUT: About = About {
@@ -148,7 +148,11 @@ impl Description for HearingAid {
     }
 
     fn parts(&self, findings: &Findings) -> Vec<Part> {
-        [models::parts(findings), associations::parts(findings)].concat()
+        models::parts(findings)
+    }
+
+    fn analyses(&self) -> &'static [Analysis] {
+        &[models::coefficients, associations::parts]
     }
 
     fn methods(&self, _: &Settings) -> String {

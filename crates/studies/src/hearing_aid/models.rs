@@ -14,7 +14,7 @@ use crate::intake::roles::NOTES;
 use crate::pipeline::plan::{Candidate, Naive, Predictors, Protocol, Split};
 use crate::pipeline::{Plan, shared_categories};
 use crate::report::{Findings, Tested};
-use crate::{Result, Settings, keywords};
+use crate::{Design, Result, Settings, keywords};
 
 const EVERY_FIFTH: &str = "testing on every fifth record";
 const WALD: [&str; 5] = ["Term", "Coefficient", "Standard error", "z", "p"];
@@ -64,12 +64,12 @@ pub(super) fn parts(findings: &Findings) -> Vec<Part> {
         agreement(verdict.baseline.confusion()),
     );
     let exhibits = [Exhibit::Text(text)].into_iter().chain(findings.all().map(agreement_table)).collect();
-    let variables = Variables::of(findings);
-    vec![
-        Part::new("Agreement with the clinic", exhibits),
-        variables.quartile_model(),
-        variables.joint_model(),
-    ]
+    vec![Part::new("Agreement with the clinic", exhibits)]
+}
+
+pub(super) fn coefficients(design: &Design) -> Vec<Part> {
+    let variables = Variables::of(design);
+    vec![variables.quartile_model(), variables.joint_model()]
 }
 
 /// Agreement, then precision, recall and F for each aid.
@@ -100,8 +100,8 @@ struct Variables {
 }
 
 impl Variables {
-    fn of(findings: &Findings) -> Self {
-        let (cases, rows) = (findings.cases, findings.cases.first_ears());
+    fn of(design: &Design) -> Self {
+        let (cases, rows) = (&design.cases, design.cases.first_ears());
         let (frame, y, patients) = (
             cases.predictors.select(&rows),
             pick(&cases.outcomes[0].values, &rows),
@@ -122,12 +122,8 @@ impl Variables {
                 Values::Numbers(numbers) => vec![(name.clone(), numbers)],
                 Values::Labels(notes) if name == NOTES.label => {
                     let ranked = keywords::ranked(&notes, &y, &patients);
-                    let chosen =
-                        keywords::chosen(&ranked, findings.design.plan.handling.keeps_telling_keywords);
-                    chosen
-                        .iter()
-                        .map(|stem| (keywords::predictor(stem), keywords::presence(&notes, stem)))
-                        .collect()
+                    let chosen = keywords::chosen(&ranked, design.plan.handling.keeps_telling_keywords);
+                    keywords::presence(&notes, &chosen)
                 }
                 Values::Labels(labels) => {
                     let mut categories = shared_categories(&labels, &patients);

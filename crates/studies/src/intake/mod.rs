@@ -185,7 +185,8 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn of(file: File, settings: &Settings) -> Result<Self> {
+    /// Also gives the file as the study reads it, if it can.
+    pub fn of(file: File, settings: &Settings) -> Result<(Self, Option<Intake>)> {
         let description = settings.study.description();
         let sheet = Sheet::new(file, settings)?;
         let columns =
@@ -204,16 +205,17 @@ impl Setup {
             description.plan(&intake.cases, settings)?;
             Ok(intake.record.summary(&intake.cases))
         });
-        let record = intake.ok().map(|intake| intake.record);
-        Ok(Self {
+        let record = intake.as_ref().ok().map(|intake| &intake.record);
+        let setup = Self {
             roles: description.roles().iter().map(role_field).collect(),
             settings: description.settings().iter().map(|setting| setting.field(settings)).collect(),
-            others: record.as_ref().map(|record| record.others.clone()).unwrap_or_default(),
+            others: record.map(|record| record.others.clone()).unwrap_or_default(),
             asks_about_people: !file.has_patients(),
             outlook: outlook.map_err(|error| error.to_string()),
-            notes: record.as_ref().map(|record| record.notes.clone()).unwrap_or_default(),
-            lacking: record.map(|record| record.lacking).unwrap_or_default(),
-        })
+            notes: record.map(|record| record.notes.clone()).unwrap_or_default(),
+            lacking: record.map(|record| record.lacking.clone()).unwrap_or_default(),
+        };
+        Ok((setup, intake.ok()))
     }
 }
 

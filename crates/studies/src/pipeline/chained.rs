@@ -1,8 +1,8 @@
 //! Filling any predictor from the others by chained equations (MICE).
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use otolab_learn::linear::{LeastSquares, LinearModel};
-use otolab_learn::{Estimator, Examples, Predictor};
+use otolab_learn::{Estimator, Examples, Predictor, select_rows};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -25,7 +25,7 @@ impl Chain {
         };
         let regress = |x: &Array2<f32>, column: usize| {
             let known = rows_where(column, false);
-            let mut others = x.select(Axis(0), &known);
+            let mut others = select_rows(x, &known);
             others.column_mut(column).fill(0.0);
             RIDGE.fit(&Examples::new(others.view(), &pick(&gappy.column(column).to_vec(), &known)), 0)
         };
@@ -36,7 +36,7 @@ impl Chain {
         for _ in 0..MOST_ROUNDS {
             let mut is_settled = true;
             for (column, rows) in &gaps {
-                let guesses = regress(&x, *column)?.predict(x.select(Axis(0), rows).view());
+                let guesses = regress(&x, *column)?.predict(select_rows(&x, rows).view());
                 rows.iter()
                     .zip(guesses)
                     .for_each(|(&row, guess)| is_settled &= settle(&mut x[[row, *column]], guess));

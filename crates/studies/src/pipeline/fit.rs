@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, CowArray, Ix2};
 use otolab_learn::calibration::Calibration;
 use otolab_learn::explain::Background;
+use otolab_learn::grid::predict_with_each;
 use otolab_learn::linear::SummedLogits;
-use otolab_learn::{Estimator, Examples, Loss, Model, Predictor, Recipe};
+use otolab_learn::{Estimator, Examples, Loss, Model, Recipe};
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Handling, Naive, Predictors};
@@ -79,21 +80,15 @@ impl<'a> Lesson<'a> {
         names
     }
 
-    fn model(&self, columns: &[usize], recipe: &Recipe, calibration: Option<Calibration>) -> Result<Model> {
-        let has_nothing_to_learn = columns.is_empty() || self.y.iter().all(|&y| y == self.y[0]);
-        let recipe = match recipe {
-            _ if has_nothing_to_learn => &Recipe::Mean,
+    /// The recipe as it applies to these rows and columns.
+    fn adapted(&self, columns: &[usize], recipe: &Recipe) -> Recipe {
+        match recipe {
+            _ if columns.is_empty() || self.y.iter().all(|&y| y == self.y[0]) => Recipe::Mean,
             Recipe::SummedLogits(_) => {
-                &Recipe::SummedLogits(SummedLogits { variables: self.variables(columns) })
+                Recipe::SummedLogits(SummedLogits { variables: self.variables(columns) })
             }
-            _ => recipe,
-        };
-        let model =
-            recipe.fit(&Examples::new(self.x[0].select(Axis(1), columns).view(), &self.y), self.seed)?;
-        Ok(match calibration {
-            Some(calibration) => Model::Calibrated(Box::new(model), calibration),
-            None => model,
-        })
+            _ => recipe.clone(),
+        }
     }
 
     /// The places among `columns` of each predictor. All the keywords are one.
@@ -106,17 +101,18 @@ impl<'a> Lesson<'a> {
         places.chunk_by(|&a, &b| name(a) == name(b)).map(<[usize]>::to_vec).collect()
     }
 
-    /// For the other rows.
-    pub fn predict(
-        &self,
-        predictors: &Predictors,
-        recipe: &Recipe,
-        calibration: Option<Calibration>,
-    ) -> Result<Vec<f32>> {
+    /// For the other rows, by each recipe of the grid.
+    pub fn predict(&self, predictors: &Predictors, grid: &[Recipe]) -> Result<Vec<Vec<f32>>> {
+        if grid.is_empty() {
+            return Ok(Vec::new());
+        }
         let columns = self.columns(predictors)?;
-        let predictions =
-            self.model(&columns, recipe, calibration)?.predict(self.x[1].select(Axis(1), &columns).view());
-        Ok(predictions.into_iter().map(|prediction| self.about.within_range(prediction)).collect())
+        let grid: Vec<Recipe> = grid.iter().map(|recipe| self.adapted(&columns, recipe)).collect();
+        let [training, other] = self.x.each_ref().map(|x| at_columns(x, &columns));
+        let mut all =
+            predict_with_each(&grid, &Examples::new(training.view(), &self.y), other.view(), self.seed)?;
+        all.iter_mut().flatten().for_each(|prediction| *prediction = self.about.within_range(*prediction));
+        Ok(all)
     }
 
     /// For the other rows. Without a value from before treatment, the guess is the mean outcome.
@@ -144,10 +140,23 @@ impl<'a> Lesson<'a> {
         calibration: Option<Calibration>,
     ) -> Result<Fitted> {
         let columns = self.columns(predictors)?;
-        let model = self.model(&columns, recipe, calibration)?;
-        let background = Background::new(self.x[0].select(Axis(1), &columns).view(), self.seed);
+        let x = at_columns(&self.x[0], &columns);
+        let model = self.adapted(&columns, recipe).fit(&Examples::new(x.view(), &self.y), self.seed)?;
+        let model = match calibration {
+            Some(calibration) => Model::Calibrated(Box::new(model), calibration),
+            None => model,
+        };
+        let background = Background::new(x.view(), self.seed);
         Ok(Fitted { preparation: self.preparation, columns, model, background })
     }
+}
+
+/// Laid out row after row, as the estimators read it. `columns` ascend.
+fn at_columns<'a>(x: &'a Array2<f32>, columns: &[usize]) -> CowArray<'a, f32, Ix2> {
+    if columns.len() == x.ncols() {
+        return x.into();
+    }
+    Array2::from_shape_fn((x.nrows(), columns.len()), |(row, place)| x[[row, columns[place]]]).into()
 }
 
 impl Quantity {
@@ -165,7 +174,8 @@ impl Quantity {
 impl Fitted {
     /// The model's own columns, for rows as they were read.
     pub(crate) fn matrix(&self, frame: &Frame) -> Array2<f32> {
-        self.preparation.encode(&self.preparation.complete(frame.clone())).select(Axis(1), &self.columns)
+        at_columns(&self.preparation.encode(&self.preparation.complete(frame.clone())), &self.columns)
+            .into_owned()
     }
 
     /// Each predictor's name, with its columns of [`Self::matrix`].

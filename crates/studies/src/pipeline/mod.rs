@@ -1,4 +1,4 @@
-//! Runs any study's plan as two rounds of independent tasks: trials, then refits of the winner.
+//! Runs any study's plan as two rounds of independent tasks: trials and analyses, then refits of the winner.
 
 mod chained;
 mod fit;
@@ -20,6 +20,7 @@ pub(crate) use prepare::{LEAST_SHARING, shared_categories};
 pub(crate) use refit::Influence;
 pub use refit::{Refit, Refitted};
 
+use crate::exhibit::Part;
 use crate::frame::{Cases, Outcome, pick};
 use crate::{Error, Intake, Result, Settings};
 use fit::Lesson;
@@ -33,6 +34,30 @@ pub struct Design {
     pub(crate) plan: Plan,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Step {
+    Analysis(usize),
+    Trial(Trial),
+}
+
+/// What one step gave or, once collected in their order, all of them.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Taken {
+    pub(crate) parts: Vec<Part>,
+    pub(crate) tried: Vec<Tried>,
+}
+
+impl FromIterator<Self> for Taken {
+    fn from_iter<I: IntoIterator<Item = Self>>(steps: I) -> Self {
+        let mut all = Self::default();
+        for Self { parts, tried } in steps {
+            all.parts.extend(parts);
+            all.tried.extend(tried);
+        }
+        all
+    }
+}
+
 /// One outcome on one split, for every candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trial {
@@ -43,7 +68,7 @@ pub struct Trial {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tried {
+pub(crate) struct Tried {
     pub(crate) trial: Trial,
     /// One for each candidate. None at all if too few of the training rows have the outcome.
     pub(crate) entries: Vec<Entry>,
@@ -79,7 +104,22 @@ impl Design {
         Ok(Self { settings: settings.clone(), cases, plan })
     }
 
-    pub fn trials(&self) -> Vec<Trial> {
+    /// The first round.
+    pub fn steps(&self) -> Vec<Step> {
+        let analyses = (0..self.settings.study.description().analyses().len()).map(Step::Analysis);
+        analyses.chain(self.trials().into_iter().map(Step::Trial)).collect()
+    }
+
+    pub fn take(&self, step: Step) -> Result<Taken> {
+        Ok(match step {
+            Step::Analysis(index) => {
+                Taken { parts: self.settings.study.description().analyses()[index](self), tried: Vec::new() }
+            }
+            Step::Trial(trial) => Taken { parts: Vec::new(), tried: vec![self.attempt(trial)?] },
+        })
+    }
+
+    fn trials(&self) -> Vec<Trial> {
         let mut trials = Vec::new();
         for (evaluation, Evaluation { question, splits, .. }) in self.plan.evaluations.iter().enumerate() {
             let Question { outcomes, saved, .. } = &self.plan.questions[*question];
@@ -91,24 +131,31 @@ impl Design {
         trials
     }
 
-    pub fn attempt(&self, trial: Trial) -> Result<Tried> {
+    fn attempt(&self, trial: Trial) -> Result<Tried> {
         let evaluation = &self.plan.evaluations[trial.evaluation];
         let (train, test) = self.rows_of(trial);
         if self.cases.patients_in(&train) < 2 * evaluation.inner_folds.min(3) {
             return Ok(Tried { trial, entries: Vec::new(), selected: Vec::new() });
         }
         let tunings = self.tune(trial, &train)?;
-        let lesson = self.lesson(trial, [&train, test], 0)?;
-        let mut entries = Vec::new();
-        let question = self.question_of(trial);
-        for (index, (candidate, &tuning)) in question.candidates.iter().zip(&tunings).enumerate() {
-            let predictions = match (&candidate.method, question.tuned(index, &tunings)) {
-                _ if test.is_empty() || !evaluation.tries(candidate) => Vec::new(),
-                (Method::Naive(naive), _) => lesson.guess(*naive),
-                (_, Some((predictors, recipe))) => lesson.predict(predictors, &recipe, tuning.calibration)?,
-                (_, None) => Vec::new(),
-            };
-            entries.push(Entry { tuning, predictions });
+        let mut entries: Vec<_> =
+            tunings.iter().map(|&tuning| Entry { tuning, predictions: Vec::new() }).collect();
+        if test.is_empty() {
+            return Ok(Tried { trial, entries, selected: Vec::new() });
+        }
+        let (lesson, question) = (self.lesson(trial, [&train, test], 0)?, self.question_of(trial));
+        let mut uncalibrated = Vec::new();
+        for (candidate, entry) in question.candidates.iter().zip(&mut entries) {
+            let Tuning { recipe, calibration, .. } = entry.tuning;
+            uncalibrated.push(match &candidate.method {
+                _ if !evaluation.tries(candidate) => Vec::new(),
+                Method::Naive(naive) => lesson.guess(*naive),
+                Method::Learned(predictors, grid) => {
+                    lesson.predict(predictors, &grid[recipe..=recipe])?.concat()
+                }
+                Method::Vote(_, members) => vote(uncalibrated[..*members].iter(), test.len()),
+            });
+            entry.predictions = calibrated(&uncalibrated[uncalibrated.len() - 1], calibration).collect();
         }
         Ok(Tried { trial, entries, selected: lesson.selected() })
     }
@@ -141,9 +188,8 @@ impl Design {
                 truths.extend(pick(&outcome.values, &fold.test));
                 for (candidate, recipes) in question.candidates.iter().zip(&mut predictions) {
                     let Method::Learned(predictors, grid) = &candidate.method else { continue };
-                    for (recipe, predicted) in grid.iter().zip(recipes) {
-                        predicted.extend(lesson.predict(predictors, recipe, None)?);
-                    }
+                    let predicted = lesson.predict(predictors, &grid[..recipes.len()])?;
+                    recipes.iter_mut().zip(predicted).for_each(|(all, predicted)| all.extend(predicted));
                 }
             }
         }
@@ -151,9 +197,7 @@ impl Design {
         for (index, candidate) in question.candidates.iter().enumerate() {
             if let Method::Vote(_, members) = candidate.method {
                 let best = |member: usize| predictions[member].get(tunings[member].recipe);
-                let votes: Vec<&Vec<f32>> = (0..members).filter_map(best).collect();
-                let mean = |row: usize| crate::frame::mean(votes.iter().map(|vote| vote[row]));
-                predictions[index] = vec![(0..truths.len()).map(mean).collect()];
+                predictions[index] = vec![vote((0..members).filter_map(best), truths.len())];
             }
             tunings.push(best_recipe(outcome, &truths, &predictions[index], calibrates));
         }
@@ -211,12 +255,20 @@ impl Evaluation {
     }
 }
 
+fn vote<'a>(members: impl Iterator<Item = &'a Vec<f32>> + Clone, rows: usize) -> Vec<f32> {
+    (0..rows).map(|row| crate::frame::mean(members.clone().map(|member| member[row]))).collect()
+}
+
+fn calibrated(predicted: &[f32], calibration: Option<Calibration>) -> impl Iterator<Item = f32> {
+    predicted.iter().map(move |&value| calibration.map_or(value, |line| line.apply(value)))
+}
+
 fn best_recipe(outcome: &Outcome, truths: &[f32], predictions: &[Vec<f32>], calibrates: bool) -> Tuning {
     let tuning = |(recipe, predicted): (usize, &Vec<f32>)| {
         let calibration = calibrates.then(|| Calibration::fit(truths, predicted).ok()).flatten();
         // A line that turns the predictions round has only fitted the folds' noise.
         let calibration = calibration.map(|line| if line.slope > 0.0 { line } else { flat(truths) });
-        let calibrated = predicted.iter().map(|&value| calibration.map_or(value, |line| line.apply(value)));
+        let calibrated = calibrated(predicted, calibration);
         let cost = calibrated.zip(truths).map(|(value, &truth)| outcome.about.cost(truth, value)).sum();
         Tuning { recipe, cost, calibration }
     };

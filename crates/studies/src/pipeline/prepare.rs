@@ -98,11 +98,11 @@ impl Preparation {
             }
         }
         thresholds.into_iter().for_each(|(name, levels)| frame.supply(name, levels));
-        if let Some(notes) = frame.labels(NOTES.label).map(<[String]>::to_vec) {
+        if let Some(presence) =
+            frame.labels(NOTES.label).map(|notes| keywords::presence(notes, &self.keywords))
+        {
             frame.columns.retain(|column| column.name != NOTES.label);
-            self.keywords
-                .iter()
-                .for_each(|stem| frame.supply(keywords::predictor(stem), keywords::presence(&notes, stem)));
+            presence.into_iter().for_each(|(name, values)| frame.supply(name, values));
         }
         self.study.description().construct(&mut frame);
         frame

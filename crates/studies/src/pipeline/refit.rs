@@ -4,7 +4,7 @@ use ndarray::Axis;
 use otolab_learn::explain::permutation_importance;
 use serde::{Deserialize, Serialize};
 
-use super::{Design, Fitted, Trial, Tried, Tuning};
+use super::{Design, Fitted, Taken, Trial, Tried, Tuning};
 use crate::frame::pick;
 use crate::{Error, Result};
 
@@ -38,8 +38,8 @@ pub struct Influence {
 }
 
 impl Design {
-    /// `tried` are the results of [`Self::trials`], in their order.
-    pub fn refits(&self, tried: &[Tried]) -> Vec<Refit> {
+    /// The second round.
+    pub fn refits(&self, Taken { tried, .. }: &Taken) -> Vec<Refit> {
         let mut refits = Vec::new();
         for (index, question) in self.plan.questions.iter().enumerate() {
             let Some(candidate) = self.final_choice(index, tried) else { continue };

@@ -10,8 +10,9 @@ mod score;
 
 use std::collections::BTreeMap;
 
-use otolab_cohort::words::counted;
+use otolab_cohort::words::{count, counted};
 use otolab_learn::statistics::Estimate;
+use otolab_learn::{MOST_SAMPLED_ROWS, Recipe};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use accuracy::{Measure, by_outcome, score_table_of};
@@ -21,8 +22,8 @@ pub(crate) use groups::{compare_groups, cross_table};
 pub(crate) use score::{COVERAGE, Forecast, Forecasts, Rate};
 
 use crate::exhibit::{Exhibit, Part, listed, percent};
-use crate::pipeline::plan::{Method, Predictors};
-use crate::{Design, Error, Intake, Refitted, Result, SavedModel, Settings, Tried};
+use crate::pipeline::plan::{Candidate, Method, Predictors};
+use crate::{Design, Error, Intake, Refitted, Result, SavedModel, Settings, Taken};
 
 /// Below this, scores move much from one cohort to the next.
 const SMALL_COHORT: usize = 100;
@@ -61,9 +62,9 @@ pub struct ModelScore {
 }
 
 impl Report {
-    pub fn new(intake: &Intake, design: &Design, tried: &[Tried], refitted: &[Refitted]) -> Result<Self> {
+    pub fn new(intake: &Intake, design: &Design, taken: &Taken, refitted: &[Refitted]) -> Result<Self> {
         let (cases, settings, record) = (&design.cases, &design.settings, &intake.record);
-        let findings = Findings { design, cases, settings, tried, refitted };
+        let findings = Findings { design, cases, settings, tried: &taken.tried, refitted };
         let main = findings.tested(0);
         let verdict = main.verdict();
         if verdict.chosen.all.is_empty() {
@@ -82,6 +83,7 @@ impl Report {
         performance.exhibits.splice(0..0, cautions.iter().cloned().map(Exhibit::Note));
         let mut parts = vec![performance];
         parts.extend(settings.study.description().parts(&findings));
+        parts.extend_from_slice(&taken.parts);
         parts.push(calibration::part(main, &verdict, coverage));
         parts.extend(reasons::part(&findings, &importance));
         parts.push(cohort::part(cases, record));
@@ -143,6 +145,9 @@ fn methods(findings: &Findings, intake: &Intake) -> String {
         )),
         _ => None,
     });
+    let samples_rows = |candidate: &Candidate| matches!(&candidate.method, Method::Learned(_, grid) if grid.iter().any(Recipe::samples_rows));
+    let sampling = (cases.patients.len() > MOST_SAMPLED_ROWS && main.question.candidates.iter().any(samples_rows))
+        .then(|| format!(" Each tree of a forest, and KNN where it was used, learned from at most {} training rows, drawn at random.", count(MOST_SAMPLED_ROWS)));
     let exclusions =
         intake.record.left_out.iter().map(|(reason, ears)| format!("{}, {ears}", reason.to_lowercase()));
     let exclusions = exclusions.collect::<Vec<_>>().join("; ");
@@ -161,7 +166,7 @@ fn methods(findings: &Findings, intake: &Intake) -> String {
         if exclusions.is_empty() { exclusions } else { format!(" after exclusions ({exclusions})") },
         settings.study.description().methods(&with_roles),
         if columns.is_empty() { columns } else { format!(" Predictors read from the table were {columns}.") },
-        selection.unwrap_or_default(),
+        selection.into_iter().chain(sampling).collect::<String>(),
         labels(false),
         labels(true),
         main.evaluation.name,

@@ -1,12 +1,14 @@
 //! Out-of-sample predictions, and their scores with intervals that count patients.
 
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use otolab_learn::Loss;
+use otolab_learn::bootstrap::Bootstrap;
 use otolab_learn::calibration::conformal_quantile;
 use otolab_learn::classification::{Confusion, auroc_interval};
 use otolab_learn::hypothesis::{exact_binomial, signed_rank};
-use otolab_learn::metrics::Errors;
+use otolab_learn::metrics::{Errors, Total};
 use otolab_learn::statistics::Estimate;
 
 use crate::frame::{Cases, Outcome};
@@ -65,7 +67,7 @@ impl<'a> Forecasts<'a> {
     }
 
     pub fn patients(&self) -> usize {
-        self.by_patient(|_| ()).len()
+        self.totals(|_, _| 0.0).len()
     }
 
     pub fn truths_and_predictions(&self) -> (Vec<f32>, Vec<f32>) {
@@ -96,26 +98,25 @@ impl<'a> Forecasts<'a> {
             .collect()
     }
 
-    fn by_patient<T>(&self, summarise: impl Fn(&[(usize, &Forecast)]) -> T) -> Vec<T> {
-        let mut patients = BTreeMap::<u32, Vec<_>>::new();
+    /// For each patient, the total of what each forecast gives, which is told its index.
+    fn by_patient<T: Default + AddAssign>(&self, part: impl Fn(usize, &Forecast) -> T) -> Vec<T> {
+        let mut totals: Vec<Option<T>> = Vec::new();
         for (index, forecast) in self.all.iter().enumerate() {
-            patients.entry(self.cases.patients[forecast.row]).or_default().push((index, forecast));
+            let patient = self.cases.patients[forecast.row] as usize;
+            if patient >= totals.len() {
+                totals.resize_with(patient + 1, || None);
+            }
+            *totals[patient].get_or_insert_default() += part(index, forecast);
         }
-        patients.values().map(|own| summarise(own)).collect()
+        totals.into_iter().flatten().collect()
     }
 
-    fn totals(&self, value: impl Fn(usize, &Forecast) -> f64) -> Vec<(f64, f64)> {
-        self.by_patient(|own| {
-            (own.iter().map(|&(index, forecast)| value(index, forecast)).sum(), own.len() as f64)
-        })
+    fn totals(&self, value: impl Fn(usize, &Forecast) -> f64) -> Vec<Total> {
+        self.by_patient(|index, forecast| Total { sum: value(index, forecast), count: 1.0 })
     }
 
-    fn mean_of_totals(&self, totals: &[(f64, f64)]) -> Estimate {
-        Estimate::by_bootstrap(totals, CONFIDENCE, self.seed, |sample| {
-            let (sum, count) =
-                sample.iter().fold((0.0, 0.0), |(sum, count), own| (sum + own.0, count + own.1));
-            sum / count
-        })
+    fn mean_of_totals(&self, totals: &[Total]) -> Estimate {
+        Bootstrap::of(totals, self.seed).estimate(CONFIDENCE, Total::mean)
     }
 
     /// The mean of a value over the forecasts, with an interval from resampling patients.
@@ -130,7 +131,7 @@ impl<'a> Forecasts<'a> {
     /// `other` forecasts the same outcomes in the same order.
     pub fn against(&self, other: &Self) -> Contrast {
         let totals = self.totals(|index, forecast| self.cost_of(forecast) - other.cost_of(&other.all[index]));
-        let differences: Vec<f64> = totals.iter().map(|(sum, count)| sum / count).collect();
+        let differences: Vec<f64> = totals.iter().map(Total::mean).collect();
         Contrast {
             difference: self.mean_of_totals(&totals),
             p: signed_rank(&differences).map_or(1.0, |test| test.p),
@@ -144,14 +145,10 @@ impl<'a> Forecasts<'a> {
     }
 
     fn amount_metrics(&self) -> Vec<(&'static str, Estimate)> {
-        let errors: Vec<Errors> =
-            self.by_patient(|own| own.iter().map(|(_, one)| Errors::of(one.truth, one.predicted)).sum());
-        let estimate = |metric: fn(&Errors) -> f64| {
-            Estimate::by_bootstrap(&errors, CONFIDENCE, self.seed, |sample| {
-                metric(&sample.iter().copied().copied().sum())
-            })
-        };
-        let mut metrics = vec![("mae", self.cost_with_interval()), ("rmse", estimate(Errors::rmse))];
+        let errors =
+            Bootstrap::of(&self.by_patient(|_, one| Errors::of(one.truth, one.predicted)), self.seed);
+        let estimate = |metric: fn(&Errors) -> f64| errors.estimate(CONFIDENCE, metric);
+        let mut metrics = vec![("mae", estimate(Errors::mae)), ("rmse", estimate(Errors::rmse))];
         // Pooled over outcomes, R² would take credit for telling the outcomes apart.
         if self.all.iter().all(|forecast| forecast.outcome == self.all[0].outcome) {
             metrics.push(("r2", estimate(Errors::r2)));
@@ -160,22 +157,9 @@ impl<'a> Forecasts<'a> {
     }
 
     fn event_metrics(&self) -> Vec<(&'static str, Estimate)> {
-        let counts = self.by_patient(|own| {
-            let (truths, chances): (Vec<f32>, Vec<f32>) =
-                own.iter().map(|(_, one)| (one.truth, one.predicted)).unzip();
-            Confusion::new(&truths, &chances, 0.5)
-        });
-        let add = |sum: Confusion, own: &&Confusion| Confusion {
-            true_positives: sum.true_positives + own.true_positives,
-            false_positives: sum.false_positives + own.false_positives,
-            false_negatives: sum.false_negatives + own.false_negatives,
-            true_negatives: sum.true_negatives + own.true_negatives,
-        };
-        let estimate = |metric: fn(&Confusion) -> f64| {
-            Estimate::by_bootstrap(&counts, CONFIDENCE, self.seed, |sample| {
-                metric(&sample.iter().fold(Confusion::default(), add))
-            })
-        };
+        let counts = self.by_patient(|_, one| Confusion::new(&[one.truth], &[one.predicted], 0.5));
+        let counts = Bootstrap::of(&counts, self.seed);
+        let estimate = |metric: fn(&Confusion) -> f64| counts.estimate(CONFIDENCE, metric);
         vec![
             ("auroc", self.auroc()),
             ("brier", self.cost_with_interval()),

@@ -23,14 +23,14 @@ pub fn settings(study: Study, values: &[(&str, &str)]) -> Settings {
 pub fn run(csv: &str, settings: &Settings) -> Result<Report> {
     let intake = with_file(csv, |file| Intake::read(file, settings))?;
     let design = Design::new(&intake, settings)?;
-    let tried = design.trials().into_iter().map(|trial| design.attempt(trial)).collect::<Result<Vec<_>>>()?;
+    let taken = design.steps().into_iter().map(|step| design.take(step)).collect::<Result<_>>()?;
     let refitted =
-        design.refits(&tried).into_iter().map(|refit| design.refit(refit)).collect::<Result<Vec<_>>>()?;
-    Report::new(&intake, &design, &tried, &refitted)
+        design.refits(&taken).into_iter().map(|refit| design.refit(refit)).collect::<Result<Vec<_>>>()?;
+    Report::new(&intake, &design, &taken, &refitted)
 }
 
 pub fn set_up(csv: &str, settings: &Settings) -> Setup {
-    with_file(csv, |file| Setup::of(file, settings)).unwrap()
+    with_file(csv, |file| Setup::of(file, settings)).unwrap().0
 }
 
 pub fn model(report: &Report) -> SavedModel {

@@ -1,6 +1,7 @@
 //! The training rows of MICE, with cross-products that are kept up to date as their gaps are refilled.
 
 use otolab_learn::penalised::{NormalEquations, dot};
+use otolab_learn::products::{Products, widen};
 
 use super::{Equation, FirstGuess, Mice, Regression, Variant, rows_lacking};
 use crate::contract::{Bounds, Training};
@@ -21,26 +22,18 @@ struct Moments {
 
 impl Moments {
     fn of<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Self {
-        // Transposed blocks turn the sums into dot products, which vectorise.
-        const BLOCK: usize = 64;
-        let mut moments = Self { count: 0.0, sums: vec![0.0; width], products: vec![0.0; width * width] };
-        let mut columns = vec![[0.0; BLOCK]; width];
-        let mut rows = rows.peekable();
-        while rows.peek().is_some() {
-            columns.fill([0.0; BLOCK]);
-            for (index, row) in rows.by_ref().take(BLOCK).enumerate() {
-                columns.iter_mut().zip(row).for_each(|(column, &level)| column[index] = f64::from(level));
-                moments.count += 1.0;
-            }
-            for (i, column) in columns.iter().enumerate() {
-                moments.sums[i] += block_dot(column, &[1.0; BLOCK]);
-                for (j, other) in columns[..=i].iter().enumerate() {
-                    moments.products[i * width + j] += block_dot(column, other);
-                    moments.products[j * width + i] = moments.products[i * width + j];
-                }
-            }
+        // With a one after each row, its products hold the sums and the count too.
+        let mut products = Products::new(width + 1);
+        for row in rows {
+            products.add(1.0, |cells| {
+                widen(row, cells);
+                cells[width] = 1.0;
+            });
         }
-        moments
+        let products = products.finish();
+        let (rows, last) = products.split_at(width * (width + 1));
+        let products = rows.chunks_exact(width + 1).flat_map(|row| &row[..width]).copied().collect();
+        Self { count: last[width], sums: last[..width].to_vec(), products }
     }
 
     fn minus(&self, part: &Self) -> Self {
@@ -56,14 +49,6 @@ impl Moments {
     fn centred(&self, i: usize, j: usize) -> f64 {
         self.products[i * self.sums.len() + j] - self.sums[i] * self.sums[j] / self.count
     }
-}
-
-fn block_dot<const N: usize>(a: &[f64; N], b: &[f64; N]) -> f64 {
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
-    }
-    lanes.iter().sum()
 }
 
 #[derive(Clone)]
