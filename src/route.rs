@@ -3,7 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 
-use crate::pages::{SCREENS, Screen};
+use crate::pages::{PRIVACY, SCREENS, Screen};
 
 /// What follows `#/`, such as `impute`.
 #[derive(Clone, Copy)]
@@ -19,7 +19,9 @@ impl Route {
 
     /// An unknown address shows the first screen.
     pub fn screen(self) -> &'static Screen {
-        let named = |path: &String| SCREENS.iter().find(|screen| path.split('/').next() == Some(screen.path));
+        let named = |path: &String| {
+            SCREENS.iter().chain([&PRIVACY]).find(|screen| path.split('/').next() == Some(screen.path))
+        };
         self.0.with(named).unwrap_or(&SCREENS[0])
     }
 

@@ -9,7 +9,7 @@ use web_sys::{CustomEvent, File};
 
 use crate::app::{App, use_app};
 use crate::components::open_file::{NeedsFile, OpenAnyway, open_and_show};
-use crate::pages::{SCREENS, Screen, studies};
+use crate::pages::{PRIVACY, SCREENS, Screen, studies};
 use crate::route::{Route, href};
 use crate::theme::{ThemeSwitch, provide_theme};
 
@@ -36,7 +36,7 @@ pub fn Shell() -> impl IntoView {
         <header class="masthead">
             <a class="brand" href=href("")><img src=show_icon() alt="" />"Otolab"</a>
             <nav aria-label="Screens">
-                {SCREENS.iter().filter(|screen| screen.path != "privacy").map(|tab| view! { <Tab tab current=screen /> }).collect_view()}
+                {SCREENS.iter().map(|tab| view! { <Tab tab current=screen /> }).collect_view()}
             </nav>
             <OpenFileName />
             <ThemeSwitch />
@@ -50,7 +50,7 @@ pub fn Shell() -> impl IntoView {
         </main>
         <footer>
             <span>"Otolab " {VERSION} " runs in this tab. Your data never leaves this device."</span>
-            <a href=href("privacy")>"Privacy"</a>
+            <a href=href(PRIVACY.path)>"Privacy"</a>
             {is_hosted().then(|| view! { <a href="otolab.html" download>"Download Otolab as one file"</a> })}
         </footer>
         <DropTarget />

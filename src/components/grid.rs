@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use leptos::{ev, html};
 use otolab_cohort::Status;
 use otolab_engine::data::{Cell, ColumnOverview, Overview, Row, Rows};
@@ -17,7 +16,7 @@ const NUMBER_WIDTH: f64 = 76.0;
 /// Browsers cap an element's height. Past this, a pixel of scrolling moves the rows further.
 const TALLEST: f64 = 8_000_000.0;
 /// Windows begin and end on multiples of these, so that most scrolling needs no new one.
-const ROW_STEP: u32 = 16;
+const ROW_STEP: u32 = 6;
 const COLUMN_STEP: u32 = 8;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -81,14 +80,14 @@ impl Layout {
 #[component]
 pub fn Grid(
     overview: Overview,
-    /// Shows the table as it would be downloaded.
-    #[prop(optional)]
-    with_fills: bool,
+    /// With this, the table shows as it would be downloaded, and anew whenever this changes.
+    #[prop(optional, into)]
+    fills: Option<Signal<()>>,
     /// Gets the data row that was clicked.
     #[prop(optional, into)]
     on_pick: Option<Callback<u32>>,
 ) -> impl IntoView {
-    let app = use_app();
+    let (app, with_fills) = (use_app(), fills.is_some());
     let layout = StoredValue::new(Layout::of(&overview));
     let (row_count, column_count) = (overview.file_rows + 1, overview.columns.len() + 1);
     let scroller = NodeRef::<html::Div>::new();
@@ -108,15 +107,14 @@ pub fn Grid(
     on_cleanup(move || resizing.remove());
 
     let wanted = Memo::new(move |_| layout.read_value().window(viewport.get(), with_fills));
-    let shown = RwSignal::new((wanted.get_untracked(), Vec::<Row>::new()));
-    Effect::new(move || {
+    // A resource asks for one window at a time, so fast scrolling builds no queue.
+    let fetched = LocalResource::new(move || {
+        fills.inspect(Track::track);
         let window = wanted.get();
-        spawn_local(async move {
-            if let Ok(rows) = app.ask(window.clone()).await {
-                shown.try_set((window, rows));
-            }
-        });
+        async move { Some((window.clone(), app.ask(window).await.ok()?)) }
     });
+    let shown =
+        Memo::new(move |_| fetched.get().flatten().unwrap_or_else(|| (wanted.get_untracked(), Vec::new())));
 
     let template = move || layout.read_value().template(&shown.read().0.columns);
     let body_top = move || {
@@ -126,9 +124,10 @@ pub fn Grid(
     let columns = Memo::new(move |_| shown.read().0.columns.clone());
     let header =
         move || columns.get().map(|column| heading(&overview.columns[column as usize])).collect_view();
-    let body = move || {
+    // Lines that stay in view are kept as they are.
+    let lines = move || {
         let (window, rows) = shown.get();
-        window.rows.zip(rows).map(|(number, row)| line(number, row, on_pick)).collect_view()
+        window.rows.zip(rows).collect::<Vec<_>>()
     };
     let size = |pixels: f64| format!("{pixels}px");
     view! {
@@ -149,7 +148,9 @@ pub fn Grid(
                     <i aria-hidden="true"></i>
                     {header}
                 </div>
-                <div class="body" role="rowgroup" style:transform=body_top>{body}</div>
+                <div class="body" role="rowgroup" style:transform=body_top>
+                    <For each=lines key=Clone::clone children=move |(number, row)| line(number, row, on_pick) />
+                </div>
             </div>
         </div>
         <ul class="key">

@@ -50,5 +50,8 @@ pub static SCREENS: &[Screen] = &[
         view: || audiogram::AudiogramScreen().into_any(),
     },
     Screen { path: "learn", title: "Learn", needs_file: false, view: || learn::Learn().into_any() },
-    Screen { path: "privacy", title: "Privacy", needs_file: false, view: || privacy::Privacy().into_any() },
 ];
+
+/// It has no tab: the footer links to it.
+pub static PRIVACY: Screen =
+    Screen { path: "privacy", title: "Privacy", needs_file: false, view: || privacy::Privacy().into_any() };

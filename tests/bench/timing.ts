@@ -27,7 +27,9 @@ export function timeCommand(...args: string[]): number {
 }
 
 /** From the click until the job's progress bar has given way to its result, by the page's own clock. */
-export function timeJob(button: Locator): Promise<number> {
+export async function timeJob(button: Locator): Promise<number> {
+  // The page finishes drawing what came before.
+  await button.page().waitForTimeout(250);
   return button.evaluate(
     (button: HTMLElement) =>
       new Promise<number>((resolve, reject) => {

@@ -79,7 +79,7 @@ export function counted(page: Page, label: string) {
 export async function fillGaps(page: Page) {
   await page.getByRole("button", { name: /^Fill (the gaps|again)$/ }).click();
   await expect(page.getByRole("button", { name: "Download CSV" })).toBeVisible();
-  await expect(page.getByRole("button", { name: "Cancel" })).toBeHidden();
+  await expect(page.locator(".progress")).toHaveCount(0);
 }
 
 export async function download(page: Page, button: string) {

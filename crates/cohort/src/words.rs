@@ -1,4 +1,4 @@
-//! Numbers as they stand in sentences, the same on the page and the command line.
+//! Numbers, lists and names as they stand in sentences, the same on the page and the command line.
 
 /// `7451` as `7,451`.
 pub fn count(number: usize) -> String {
@@ -29,11 +29,16 @@ pub fn percent(part: usize, whole: usize) -> String {
 }
 
 /// `a`, `a and b`, `a, b and c`.
-pub fn listed(items: impl IntoIterator<Item = String>) -> String {
-    match &items.into_iter().collect::<Vec<_>>()[..] {
+pub fn listed(items: impl IntoIterator<Item: AsRef<str>>) -> String {
+    match &items.into_iter().map(|item| item.as_ref().to_owned()).collect::<Vec<String>>()[..] {
         [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         items => items.concat(),
     }
+}
+
+/// A file's name without its ending, to name what is made from it.
+pub fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// `750 and 1500 Hz`.

@@ -134,14 +134,14 @@ fn methods(report: &Report) -> String {
         .map(|setting| format!("{}: {}; ", setting.label, setting.value));
     let mut text = format!(
         "Missing thresholds were imputed with Otolab {VERSION}, by its method {} ({}seed: {}). An audiogram was filled \
-         if it lacked at most {} of {} frequencies and had at least three measured. Filled values were given in {}, and \
+         if it lacked at most {} of {} frequencies and had at least three measured. Filled values were given in steps of {} dB, and \
          measured values were not changed. In all, {} in {} were filled, and {} with more gaps left as they were.",
         settings.method.label(),
         details.collect::<String>().to_lowercase(),
         settings.seed,
         settings.max_missing_of(report.given_frequencies),
         report.given_frequencies,
-        settings.rounding.label().replace("One decimal", "steps of 0.1 dB"),
+        settings.rounding.step(),
         counted(report.filled_cells, "threshold"),
         counted(report.filled_audiograms, "audiogram"),
         count(report.too_sparse),

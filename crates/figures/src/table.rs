@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use otolab_cohort::guarded;
+
 use crate::text;
 
 /// A quantity that a chart shows.
@@ -62,17 +64,11 @@ impl Cell {
 
     fn field(&self) -> String {
         match self {
-            Self::Text(text) => text_field(text),
+            Self::Text(text) => guarded(text).into(),
             Self::Number { value, decimals } if value.is_finite() => text::plain_number(*value, *decimals),
             Self::Number { .. } => String::new(),
         }
     }
-}
-
-/// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-fn text_field(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
 impl fmt::Display for Cell {
@@ -95,7 +91,7 @@ impl Table {
     /// UTF-8 with a byte order mark, without which Excel misreads accents.
     pub fn to_csv(&self) -> Vec<u8> {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::from("\u{feff}"));
-        let headings: Vec<String> = self.headings.iter().map(|heading| text_field(heading)).collect();
+        let headings: Vec<String> = self.headings.iter().map(|heading| guarded(heading).into()).collect();
         let rows = self.rows.iter().map(|row| row.iter().map(Cell::field).collect());
         for record in std::iter::once(headings).chain(rows) {
             writer.write_record(record).expect("writing to memory cannot fail");

@@ -186,12 +186,3 @@ pub fn ranged_percent(Estimate { mean, low, high }: Estimate) -> String {
 pub fn p_value(p: f64) -> String {
     if p < 0.001 { "<0.001".into() } else { number(p, 3) }
 }
-
-/// Such as `a, b and c`.
-pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}

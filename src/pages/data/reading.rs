@@ -86,7 +86,7 @@ pub fn Reading(overview: Overview) -> impl IntoView {
 #[component]
 fn Files(name: String, has_thresholds: bool) -> impl IntoView {
     let app = use_app();
-    let stem = StoredValue::new(name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem).to_owned());
+    let stem = StoredValue::new(otolab_engine::words::stem(&name).to_owned());
     let save = move |_| {
         let name = format!("{}-mapping.json", stem.get_value());
         spawn_local(async move {

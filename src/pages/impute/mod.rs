@@ -43,6 +43,7 @@ pub fn ImputeScreen() -> impl IntoView {
     let job = Job::<Impute>::of(app);
     let drawing = RwSignal::new(false);
     let wanted = RwSignal::new(Review::At { group: Group::All, position: 0 });
+    let is_filled = Memo::new(move |_| job.result.read().is_some());
     let before_filling = move || app.overview.read().as_ref().map(|overview| overview.finding());
     view! {
         <h1>"Impute"</h1>
@@ -50,17 +51,17 @@ pub fn ImputeScreen() -> impl IntoView {
             <p class="finding" role="status">
                 {move || job.result.read().as_ref().map(|report| report.finding()).or_else(before_filling)}
             </p>
-            <Show when=move || job.result.read().is_some()><result::Downloads /></Show>
+            <Show when=move || is_filled.get()><result::Downloads /></Show>
         </div>
         <SettingsForm job drawing />
         <Show when=move || !drawing.get()><JobStatus run=job.run /></Show>
         {move || Some(view! { <Filled report=job.result.get()? wanted /> })}
-        <Show when=move || job.result.read().is_some()><draws::DrawsCard job drawing /></Show>
-        {move || job.result.read().as_ref().and(app.overview.get_untracked()).map(|overview| view! {
+        <Show when=move || is_filled.get()><draws::DrawsCard job drawing /></Show>
+        {move || app.overview.get_untracked().filter(|_| is_filled.get()).map(|overview| view! {
             <section class="card">
                 <h2>"The filled table"</h2>
                 <p class="muted">"Click a row to see its audiogram above."</p>
-                <Grid overview with_fills=true on_pick=move |row| wanted.set(Review::Row(row)) />
+                <Grid overview fills=Signal::derive(move || job.result.track()) on_pick=move |row| wanted.set(Review::Row(row)) />
             </section>
             <KeepButtons
                 kind="imputation"

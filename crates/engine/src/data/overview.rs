@@ -79,9 +79,8 @@ impl Overview {
         }
     }
 
-    /// The file's name without its ending, to name what is made from it.
     pub fn stem(&self) -> &str {
-        self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem)
+        crate::words::stem(&self.name)
     }
 
     pub fn finding(&self) -> String {

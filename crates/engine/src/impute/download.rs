@@ -55,7 +55,7 @@ impl Downloaded {
             "csv" => "text/csv",
             _ => "text/plain",
         };
-        let stem = dataset.name.rsplit_once('.').map_or(dataset.name.as_str(), |(stem, _)| stem);
+        let stem = crate::words::stem(&dataset.name);
         Self { name: format!("{stem}-{suffix}.{extension}"), mime: mime.into(), bytes: bytes.into() }
     }
 }

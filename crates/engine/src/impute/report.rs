@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DrawsReport, Imputation, Impute, Suspect, rules};
 use crate::Dataset;
-use crate::words::{count, counted};
+use crate::words::{count, counted, hertz, listed};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -138,14 +138,17 @@ impl Report {
             .iter()
             .map(|(expert, share)| format!("{} ({:.0}%)", expert.label(), 100.0 * share));
         let gains = check.helped.iter().map(|(context, gain)| format!("{} ({gain:.2} dB)", context.label()));
-        let helped =
-            listed(gains).map_or(String::new(), |gains| format!(" The error was lowered by {gains}."));
+        let helped = if check.helped.is_empty() {
+            String::new()
+        } else {
+            format!(" The error was lowered by {}.", listed(gains))
+        };
         let seen = if check.is_training_data {
             " This file trained the pretrained model, so the error is that of the file's own models alone."
         } else {
             ""
         };
-        Some(format!("{measured} It leaned on {}.{helped}{seen}", listed(shares)?))
+        Some(format!("{measured} It leaned on {}.{helped}{seen}", listed(shares)))
     }
 
     pub fn over_limit(&self) -> Option<String> {
@@ -191,15 +194,12 @@ fn caveats(method: &Method, frequencies: &[FrequencyReport]) -> impl Iterator<It
     };
     let unmeasured =
         frequencies.iter().filter(|it| it.measured == 0 && it.filled > 0 && rules::forecasts(method));
-    let unchecked = listed(unmeasured.map(|it| format!("{} Hz", it.frequency))).map(|names| {
-        format!("No audiogram has {names}, so values and intervals there cannot be checked on this file.")
+    let unmeasured: Vec<u32> = unmeasured.map(|it| it.frequency).collect();
+    let unchecked = (!unmeasured.is_empty()).then(|| {
+        format!(
+            "No audiogram has {}, so values and intervals there cannot be checked on this file.",
+            hertz(&unmeasured)
+        )
     });
     source.into_iter().chain(unchecked)
-}
-
-/// `a, b and c`.
-fn listed(items: impl Iterator<Item = String>) -> Option<String> {
-    let mut items: Vec<String> = items.collect();
-    let last = items.pop()?;
-    Some(if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) })
 }

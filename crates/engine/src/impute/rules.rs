@@ -207,6 +207,5 @@ impl Imputation {
 /// So that rounding never carries a value past its bound.
 fn round_down(rounding: Rounding, level: f32) -> f32 {
     let nearest = rounding.apply(level);
-    let step = if rounding == Rounding::FiveDb { 5.0 } else { 0.1 };
-    if nearest > level + 1e-3 { rounding.apply(nearest - step) } else { nearest }
+    if nearest > level + 1e-3 { rounding.apply(nearest - rounding.step()) } else { nearest }
 }

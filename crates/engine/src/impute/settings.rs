@@ -76,6 +76,11 @@ impl Rounding {
         }
     }
 
+    /// In dB.
+    pub fn step(self) -> f32 {
+        if self == Self::FiveDb { 5.0 } else { 0.1 }
+    }
+
     pub(super) fn apply(self, level: f32) -> f32 {
         let rounded = match self {
             Self::Decimal => (level * 10.0).round() / 10.0,

@@ -1,11 +1,11 @@
 //! What goes with each aid: audiogram types, categories and keywords.
 
-use otolab_cohort::words::count;
+use otolab_cohort::words::{count, listed};
 use otolab_learn::hypothesis::{ChiSquared, holm};
 
 use super::{AIDS, TELLING};
 use crate::Design;
-use crate::exhibit::{Axes, Bar, Exhibit, Part, listed, number, p_value};
+use crate::exhibit::{Axes, Bar, Exhibit, Part, number, p_value};
 use crate::frame::{Cases, pick, quantile, sorted};
 use crate::intake::roles::{AGE, NOTES};
 use crate::keywords::{self, Keyword};

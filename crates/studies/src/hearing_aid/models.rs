@@ -1,14 +1,14 @@
 //! The paper's quartile model beside a joint one, their agreement with the clinic, and their coefficients.
 
 use ndarray::Array2;
-use otolab_cohort::words::counted;
+use otolab_cohort::words::{counted, listed};
 use otolab_learn::bayes::NaiveBayes;
 use otolab_learn::classification::Confusion;
 use otolab_learn::linear::{Coefficient, Logistic, LogisticTable, Logit, SummedLogits};
 use otolab_learn::{Examples, Recipe};
 
 use super::{AIDS, BEHIND, PREDICTS, TELLING};
-use crate::exhibit::{Exhibit, Part, listed, number, p_value};
+use crate::exhibit::{Exhibit, Part, number, p_value};
 use crate::frame::{Cases, Column, Values, pick};
 use crate::intake::roles::NOTES;
 use crate::pipeline::plan::{Candidate, Naive, Predictors, Protocol, Split};

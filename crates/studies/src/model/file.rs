@@ -1,13 +1,13 @@
 //! Predictions for every ear of a file and, where it has outcomes, their scores.
 
 use otolab_cohort::guarded;
-use otolab_cohort::words::{count, counted};
+use otolab_cohort::words::{count, counted, listed};
 use otolab_learn::Loss;
 use serde::{Deserialize, Serialize};
 
 use super::SavedModel;
 use super::inputs::{self, Kind};
-use crate::exhibit::{Part, listed, number};
+use crate::exhibit::{Part, number};
 use crate::frame::{Frame, Values};
 use crate::intake::{self, Ear, Enrolment, Sheet, side_label};
 use crate::report::ModelScore;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use otolab_cohort::words::listed;
 use otolab_learn::{Loss, Predictor};
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{self, Review};
 use super::{SavedModel, Target, Uncertainty};
-use crate::exhibit::{Axes, Bar, Exhibit, Part, listed, number, percent};
+use crate::exhibit::{Axes, Bar, Exhibit, Part, number, percent};
 use crate::frame::{Frame, Hearing, Quantity, pick};
 use crate::intake::roles::{Kind, NO_RESPONSE};
 use crate::report::Rate;

@@ -1,8 +1,8 @@
 //! Who was left out and why, and who took part.
 
-use otolab_cohort::words::{count, percent};
+use otolab_cohort::words::{count, listed, percent};
 
-use crate::exhibit::{Exhibit, Part, listed, number};
+use crate::exhibit::{Exhibit, Part, number};
 use crate::frame::{Cases, Column, Values, deviation, mean, quantile, rows_by_label, sorted};
 use crate::intake::Record;
 use crate::pipeline::LEAST_SHARING;

@@ -1,11 +1,11 @@
 //! The table of a paper that compares those who had an event with those who did not.
 
-use otolab_cohort::words::{count, counted, percent};
+use otolab_cohort::words::{count, counted, listed, percent};
 use otolab_learn::hypothesis::{
     ChiSquared, fisher_p, holm, mann_whitney, mean_and_deviation, shapiro_wilk, t_test,
 };
 
-use crate::exhibit::{Exhibit, Part, listed, number, p_value};
+use crate::exhibit::{Exhibit, Part, number, p_value};
 use crate::frame::{Cases, Column, Frame, Outcome, Values, pick, quantile, sorted};
 use crate::pipeline::{LEAST_SHARING, shared_categories};
 

@@ -10,7 +10,7 @@ mod score;
 
 use std::collections::BTreeMap;
 
-use otolab_cohort::words::{count, counted};
+use otolab_cohort::words::{count, counted, listed};
 use otolab_learn::statistics::Estimate;
 use otolab_learn::{MOST_SAMPLED_ROWS, Recipe};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub(crate) use findings::{Findings, Tested, Verdict};
 pub(crate) use groups::{compare_groups, cross_table};
 pub(crate) use score::{COVERAGE, Forecast, Forecasts, Rate};
 
-use crate::exhibit::{Exhibit, Part, listed, percent};
+use crate::exhibit::{Exhibit, Part, percent};
 use crate::pipeline::plan::{Candidate, Method, Predictors};
 use crate::{Design, Error, Intake, Refitted, Result, SavedModel, Settings, Taken};
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use otolab_cohort::words::listed;
 use otolab_learn::statistics::Estimate;
 
 use super::score::CONFIDENCE;
 use super::{Findings, Measure};
 use crate::Refitted;
-use crate::exhibit::{Axes, Bar, Exhibit, Part, listed};
+use crate::exhibit::{Axes, Bar, Exhibit, Part};
 use crate::frame::{mean, sorted};
 use crate::pipeline::Influence;
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use otolab_cohort::words::count;
+use otolab_cohort::words::{count, listed};
 
 use super::models::{CLOSURE, HOLD_OUT, THE_GAP};
 use super::outcomes::{AIR_GAIN, BONE_CHANGE, BONE_WORSE, CLOSED, DEAD_EAR, GAP, NO_RESPONSE, threshold};
-use crate::exhibit::{Axes, Bar, Exhibit, Part, listed, number, percent, ranged_percent};
+use crate::exhibit::{Axes, Bar, Exhibit, Part, number, percent, ranged_percent};
 use crate::frame::{Cases, deviation, mean, sorted};
 use crate::report::{Findings, Rate, by_outcome, calibration};
 
