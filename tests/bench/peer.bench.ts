@@ -102,10 +102,14 @@ for (const method of ["univariate", "interpolation", "knn", "mice", "boosted", "
     await expect(page.getByRole("button", { name: "Save the report" })).toBeVisible();
     await page.getByRole("button", { name: "Dismiss" }).click();
     const browser = await bestOf(() => timeJob(page.getByRole("button", { name: "Run the benchmark" })));
-    report(`nested-${method}`, { rmse: results[0].rmse.mean }, {
-      browser,
-      cli: await bestOf(() => timeCommand(...command)),
-    });
+    report(
+      `nested-${method}`,
+      { rmse: results[0].rmse.mean },
+      {
+        browser,
+        cli: await bestOf(() => timeCommand(...command)),
+      },
+    );
   });
 }
 
@@ -116,7 +120,10 @@ for (const study of STUDIES) {
     const command = ["study", study, file, "--json"];
     const { mae, auroc } = JSON.parse(otolab(...command)).models.at(-1).metrics;
     await openStudy(page, study, file);
-    const seconds = { browser: await bestOf(() => runStudy(page)), cli: await bestOf(() => timeCommand(...command)) };
+    const seconds = {
+      browser: await bestOf(() => runStudy(page)),
+      cli: await bestOf(() => timeCommand(...command)),
+    };
     const peer = runPeer(join(ROOT, "scripts/peers/studies.py"), file, workload);
     report(workload, { mae: mae?.mean, auroc: auroc?.mean }, seconds, peer);
   });

@@ -3,7 +3,16 @@ import { spawnSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { CLI, download, test } from "../support/app.ts";
 import { button } from "../support/studies.ts";
-import { asWorkbook, METHODS, MOST_STUDY_ROWS, SIZES, SOURCES, STUDIES, saved, simulated } from "./cohorts.ts";
+import {
+  asWorkbook,
+  METHODS,
+  MOST_STUDY_ROWS,
+  SIZES,
+  SOURCES,
+  STUDIES,
+  saved,
+  simulated,
+} from "./cohorts.ts";
 import { meter } from "./meter.ts";
 import { benchmark, explore, fill, open, openStudy, runStudy } from "./steps.ts";
 import { timeJob } from "./timing.ts";

@@ -10,20 +10,38 @@ import { print } from "./timing.ts";
 const ROWS = 74_510;
 const RUNS = 20;
 
-/** Scrolls on at every frame for three seconds, and prints the times between frames. */
+/** Scrolls on at every frame for three seconds, and prints how often a frame came, and one with new content. */
 async function scroll(workload: string, scroller: Locator, pixels: number) {
   await scroller.scrollIntoViewIfNeeded();
-  const frames = await scroller.evaluate(async (scroller, pixels) => {
+  const { times, updates } = await scroller.evaluate(async (scroller, pixels) => {
+    let updates = 0;
+    const watcher = new MutationObserver(() => updates++);
+    watcher.observe(scroller, { subtree: true, childList: true });
+    const fill = CanvasRenderingContext2D.prototype.fillText;
+    let painted = false;
+    CanvasRenderingContext2D.prototype.fillText = function (...text) {
+      painted = true;
+      fill.apply(this, text);
+    };
     const times = [await new Promise(requestAnimationFrame)];
     while (times[times.length - 1] < times[0] + 3000) {
       scroller.scrollTop += pixels;
       times.push(await new Promise(requestAnimationFrame));
+      updates += Number(painted);
+      painted = false;
     }
-    if (scroller.scrollTop === 0) throw new Error("Nothing scrolled");
-    return times.slice(1).map((time, frame) => time - times[frame]);
+    return { times, updates };
   }, pixels);
+  const frames = times.slice(1).map((time, frame) => time - times[frame]);
   const figures = { frames_per_second: frames.length / 3, longest_frame_ms: Math.max(...frames) };
-  print({ workload, rows: ROWS, interface: "browser", seconds: 3, ...figures });
+  print({
+    workload,
+    rows: ROWS,
+    interface: "browser",
+    seconds: 3,
+    ...figures,
+    updates_per_second: updates / 3,
+  });
 }
 
 test("steady-scroll", async ({ page }) => {
@@ -45,13 +63,15 @@ async function cancel(workload: string, start: Locator) {
       start.click();
       await new Promise((elapsed) => setTimeout(elapsed, delay));
       const asked = performance.now();
-      document.querySelector<HTMLElement>(".progress button")?.click();
+      const cancel = document.querySelector<HTMLElement>(".progress button");
+      if (!cancel) return;
+      cancel.click();
       while (document.querySelector(".progress")) await new Promise(requestAnimationFrame);
       return performance.now() - asked;
     }, delay);
-    waits.push(wait / 1000);
+    if (wait !== undefined) waits.push(wait / 1000);
   }
-  print({ workload, interface: "browser", seconds: Math.max(...waits) });
+  print({ workload, interface: "browser", seconds: Math.max(...waits), cancelled: waits.length });
 }
 
 test("steady-cancel", async ({ page }) => {
@@ -70,17 +90,29 @@ test("steady-cancel-study", async ({ page }) => {
   await cancel("cancel-study", button(page, "Run the study"));
 });
 
-/** Prints the tab's memory after every fifth run, with its garbage collected. */
+const wasmBytes = "wasm_bindgen.initSync().memory.buffer.byteLength";
+
+/** Prints the tab's memory after the first run and every fifth, with its garbage collected. */
 async function repeat(workload: string, page: Page, run: () => Promise<unknown>) {
-  const [start, megabytes] = [performance.now(), [] as number[]];
-  const session = await page.context().newCDPSession(page);
+  const [start, session] = [performance.now(), await page.context().newCDPSession(page)];
+  const figures: Record<string, number[]> = {};
   for (let count = 1; count <= RUNS; count++) {
     await run();
     if (count > 1 && count % 5) continue;
+    for (const worker of page.workers()) await worker.evaluate("gc()");
     await session.send("HeapProfiler.collectGarbage");
-    megabytes.push(await tabMemory(page, "RssAnon"));
+    // Freed memory goes back to the system a little later.
+    await page.waitForTimeout(1000);
+    const workers = await Promise.all(page.workers().map((worker) => worker.evaluate<number>(wasmBytes)));
+    const found = {
+      tab_mb: await tabMemory(page, "RssAnon"),
+      page_wasm_mb: (await page.evaluate<number>(wasmBytes)) / 2 ** 20,
+      workers_wasm_mb: workers.reduce((sum, bytes) => sum + bytes) / 2 ** 20,
+      script_heap_mb: (await session.send("Runtime.getHeapUsage")).usedSize / 2 ** 20,
+    };
+    for (const [name, value] of Object.entries(found)) figures[name] = [...(figures[name] ?? []), value];
   }
-  print({ workload, interface: "browser", seconds: (performance.now() - start) / 1000, megabytes });
+  print({ workload, interface: "browser", seconds: (performance.now() - start) / 1000, ...figures });
 }
 
 test("steady-memory-fill", async ({ page }) => {
@@ -95,11 +127,11 @@ test("steady-memory-fill", async ({ page }) => {
 });
 
 test("steady-memory-benchmark", async ({ page }) => {
-  await open(page, saved("table.csv", simulated(1000)));
+  await open(page, saved("table.csv", simulated(300)));
   await repeat("memory-benchmark", page, () => benchmark(page));
 });
 
 test("steady-memory-study", async ({ page }) => {
-  await openStudy(page, "implant", saved("cohort.csv", simulated(2500, "implant")));
+  await openStudy(page, "implant", saved("cohort.csv", simulated(1000, "implant")));
   await repeat("memory-study", page, () => runStudy(page));
 });

@@ -21,6 +21,9 @@ const MINUS_SIGNS: [char; 4] = ['−', '–', '—', '‐'];
 
 /// The mark that the file does not use is read too, unless it may be setting off thousands.
 pub(crate) fn number(text: &str, decimal_comma: bool) -> Option<f64> {
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let text = text.trim();
     let foreign = if decimal_comma { '.' } else { ',' };
     if text.split_once(foreign).is_some_and(|(whole, fraction)| fraction.len() == 3 && whole != "0") {
@@ -54,7 +57,8 @@ pub(crate) fn read(text: &str, decimal_comma: bool) -> Reading {
         return Reading::Level(level);
     }
     // An export guards text such as "-5 dB" with an apostrophe.
-    let text = folded(text.trim_start_matches('\'')).replace(MINUS_SIGNS, "-");
+    let text = folded(text.trim_start_matches('\''));
+    let text = if text.is_ascii() { text } else { text.replace(MINUS_SIGNS, "-") };
     let Some(first) = text.find(|c: char| c.is_ascii_digit()) else { return without_level(&text) };
     let end = text.rfind(|c: char| c.is_ascii_digit()).map_or(first, |last| last + 1);
     let start = text[..first].trim_end_matches(['-', '+', '.', ',']).len();

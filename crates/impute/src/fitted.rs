@@ -84,6 +84,9 @@ impl Fitted {
     pub fn fill(&self, mut rows: ArrayViewMut2<f32>) {
         let width = self.learned.len();
         assert_eq!(rows.ncols(), width, "rows must have the frequencies that were fitted");
+        if !rows.fold(false, |any, level| any | level.is_nan()) {
+            return;
+        }
         let mut filled: Vec<f32> = rows.iter().copied().collect();
         if let Some(model) = &self.model {
             let columns: Vec<usize> = (0..width).filter(|&column| self.learned[column]).collect();

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::{Error, Examples, Loss};
 
@@ -58,7 +58,8 @@ pub(crate) fn rows_of(cells: &[f32], (rows, width): (usize, usize)) -> Vec<&[f32
 
 /// As `ndarray`'s `select`, which takes several times as long over each short row.
 pub fn select_rows(x: &Array2<f32>, rows: &[usize]) -> Array2<f32> {
-    let (all, width) = (cells(&x.view()), x.ncols());
+    let Some(all) = x.as_slice() else { return x.select(Axis(0), rows) };
+    let width = x.ncols();
     let mut chosen = Vec::with_capacity(rows.len() * width);
     rows.iter().for_each(|row| chosen.extend_from_slice(&all[row * width..][..width]));
     Array2::from_shape_vec((rows.len(), width), chosen).expect("whole rows were copied")

@@ -1,6 +1,7 @@
 //! What is known of each ear before treatment, and what became of it.
 
 use ndarray::Array2;
+use otolab_learn::metrics::Total;
 use otolab_learn::{Loss, select_rows};
 use serde::{Deserialize, Serialize};
 
@@ -40,9 +41,12 @@ pub struct Curves {
 }
 
 impl Curves {
+    pub fn column(&self, frequency: u32) -> Option<usize> {
+        self.frequencies.iter().position(|&hertz| hertz == frequency)
+    }
+
     pub fn level(&self, row: usize, frequency: u32) -> Option<f32> {
-        let column = self.frequencies.iter().position(|&hertz| hertz == frequency)?;
-        Some(self.levels[[row, column]]).filter(|level| level.is_finite())
+        Some(self.levels[[row, self.column(frequency)?]]).filter(|level| level.is_finite())
     }
 
     /// The mean of those of the frequencies that have a level; NaN if none has.
@@ -52,7 +56,15 @@ impl Curves {
 
     /// [`Self::mean_at`] for every row.
     pub fn means(&self, frequencies: &[u32]) -> Vec<f32> {
-        (0..self.levels.nrows()).map(|row| self.mean_at(row, frequencies)).collect()
+        let mut totals = vec![Total::default(); self.levels.nrows()];
+        for column in frequencies.iter().filter_map(|&frequency| self.column(frequency)) {
+            for (total, &level) in
+                totals.iter_mut().zip(self.levels.column(column)).filter(|(_, level)| level.is_finite())
+            {
+                *total += Total { sum: level.into(), count: 1.0 };
+            }
+        }
+        totals.iter().map(|total| total.mean() as f32).collect()
     }
 }
 

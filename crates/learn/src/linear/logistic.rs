@@ -62,7 +62,6 @@ impl Problem {
     /// The coefficients, and the curvature of the loss there.
     fn solve(&self) -> Result<(Vec<f64>, NormalEquations), Error> {
         let (mut beta, mut scores) = (vec![0.0; self.x.len() / self.y.len()], vec![0.0; self.y.len()]);
-        let mut loss = self.loss(&beta, &scores);
         for steps in 1.. {
             let equations = self.equations(&beta, &scores);
             let step = equations.solve();
@@ -76,11 +75,15 @@ impl Problem {
             if steps == MOST_STEPS && self.penalty == 0.0 {
                 break;
             }
+            // A step that moves no log odds by more than 1 cannot raise the loss.
+            let loss = moves
+                .iter()
+                .any(|change| change.abs() > 1.0 || change.is_nan())
+                .then(|| self.loss(&beta, &scores));
             for size in [1.0, 0.5, 0.25, 0.1, 0.01, 0.001] {
                 let tried = (along(&beta, &step, size), along(&scores, &moves, size));
-                let tried_loss = self.loss(&tried.0, &tried.1);
-                if tried_loss <= loss * (1.0 + 1e-12) {
-                    ((beta, scores), loss) = (tried, tried_loss);
+                if loss.is_none_or(|loss| self.loss(&tried.0, &tried.1) <= loss * (1.0 + 1e-12)) {
+                    (beta, scores) = tried;
                     break;
                 }
             }

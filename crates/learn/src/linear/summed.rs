@@ -1,11 +1,10 @@
 //! One logistic regression for each variable, with their log odds added up.
 
-use std::collections::BTreeMap;
-
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::{Logistic, LogisticTable};
+use crate::examples::cells;
 use crate::model::finite;
 use crate::{Error, Estimator, Examples, Loss, Predictor, sigmoid};
 
@@ -42,32 +41,37 @@ impl Logit {
         examples: &Examples,
         columns: &[usize],
     ) -> Result<(Self, Result<LogisticTable, Error>), Error> {
-        let is_known = |&row: &usize| columns.iter().all(|&column| !examples.x[[row, column]].is_nan());
-        let rows: Vec<usize> = (0..examples.y.len()).filter(is_known).collect();
-        let cuts = match *columns {
-            [column] => quartiles(rows.iter().map(|&row| examples.x[[row, column]]).collect()),
-            _ => Vec::new(),
-        };
-        // Bands and indicators make few different rows. Each is fitted once, with the weight of all like it.
-        let coded = |row: usize, place: usize| match cuts.len() {
-            0 => examples.x[[row, columns[place]]],
-            _ => f32::from(band(&cuts, examples.x[[row, columns[0]]]) == place + 1),
-        };
-        let (mut alike, mut key) = (BTreeMap::<Vec<u32>, (usize, f32)>::new(), Vec::new());
-        for &row in &rows {
-            key.clear();
-            key.push(examples.y[row].to_bits());
-            let code = |value: f32| if cuts.is_empty() { value.to_bits() } else { band(&cuts, value) as u32 };
-            key.extend(columns.iter().map(|&column| code(examples.x[[row, column]])));
-            match alike.get_mut(&key) {
-                Some((_, weight)) => *weight += examples.weight(row),
-                None => _ = alike.insert(key.clone(), (row, examples.weight(row))),
-            }
+        let (all, mut cells) = (cells(&examples.x), Vec::with_capacity(examples.y.len() * columns.len()));
+        for row in all.chunks_exact(examples.x.ncols().max(1)) {
+            cells.extend(columns.iter().map(|&column| row[column]));
         }
-        let (rows, weights): (Vec<usize>, Vec<f32>) = alike.into_values().unzip();
-        let y: Vec<f32> = rows.iter().map(|&row| examples.y[row]).collect();
-        let width = if cuts.is_empty() { columns.len() } else { cuts.len() };
-        let mut x = Array2::from_shape_fn((rows.len(), width), |(at, place)| coded(rows[at], place));
+        let known = || {
+            let rows = cells.chunks_exact(columns.len().max(1)).enumerate();
+            rows.filter(|(_, values)| values.iter().all(|value| !value.is_nan()))
+        };
+        let cuts =
+            if columns.len() == 1 { quartiles(known().map(|(_, row)| row[0]).collect()) } else { Vec::new() };
+        // Bands and indicators make few different rows. Each is fitted once for each class, with their weight.
+        let mut patterns: Vec<Vec<f32>> = match cuts.len() {
+            0 => Vec::new(),
+            last => (0..=last).map(|band| (1..=last).map(|at| f32::from(at == band)).collect()).collect(),
+        };
+        let mut weights = vec![0.0; 2 * patterns.len()];
+        for (row, values) in known() {
+            let seen = || patterns.iter().position(|pattern| pattern == values);
+            let pattern =
+                if cuts.is_empty() { seen() } else { Some(band(&cuts, values[0])) }.unwrap_or_else(|| {
+                    patterns.push(values.to_vec());
+                    weights.extend([0.0; 2]);
+                    patterns.len() - 1
+                });
+            weights[2 * pattern + usize::from(examples.y[row] == 1.0)] += examples.weight(row);
+        }
+        let (rows, weights): (Vec<usize>, Vec<f32>) =
+            weights.into_iter().enumerate().filter(|(_, weight)| *weight > 0.0).unzip();
+        let y: Vec<f32> = rows.iter().map(|row| (row % 2) as f32).collect();
+        let shape = (rows.len(), patterns.first().map_or(0, Vec::len));
+        let mut x = Array2::from_shape_fn(shape, |(at, place)| patterns[rows[at] / 2][place]);
         // The constant is the log odds where no indicator is set, however they were scaled.
         let floors = x.fold_axis(Axis(0), f32::MAX, |least, &value| least.min(value));
         x -= &floors;

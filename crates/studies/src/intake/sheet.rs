@@ -76,10 +76,10 @@ impl File<'_> {
             let text = self.text(row, column);
             let digits =
                 text.trim_end_matches(|letter: char| letter.is_alphabetic() || " %".contains(letter));
-            let unit = Name::new(&text[digits.len()..]);
+            let (number, unit) = (digits.replace(',', ".").parse().ok()?, Name::new(&text[digits.len()..]));
             let is_unit = digits.len() < text.len()
                 && (unit.length() == 0 || unit.is_only("db hl") || unit.unit_in_months().is_some());
-            digits.replace(',', ".").parse().ok().filter(|_| is_unit)
+            is_unit.then_some(number)
         };
         let number = self.source.number(Place { row: row as u32, column: column as u32 }).or_else(with_unit);
         number.map(|number| number as f32).filter(|number| number.abs() < 1e15)
@@ -205,7 +205,8 @@ impl<'a> Sheet<'a> {
         row: usize,
     ) -> Option<f32> {
         let text = self.file.text(row, column);
-        let own_unit = || Name::new(text).unit_in_months();
+        let own_unit =
+            || text.contains(char::is_alphabetic).then(|| Name::new(text).unit_in_months()).flatten();
         let number = self.file.number(row, column).filter(|&number| !codes.has(number));
         let number = match role.kind {
             Kind::Years => {

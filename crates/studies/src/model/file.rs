@@ -153,8 +153,7 @@ impl SavedModel {
         let mut frame = inputs::assemble(&self.inputs, ears.len(), |input| match input.kind {
             Kind::Threshold { hearing, frequency, .. } => {
                 let curves = read.hearing(hearing)?;
-                let column = curves.frequencies.iter().position(|&hertz| hertz == frequency)?;
-                Some(Values::Numbers(curves.levels.column(column).to_vec()))
+                Some(Values::Numbers(curves.levels.column(curves.column(frequency)?).to_vec()))
             }
             _ => read.values(&input.name).cloned().or_else(|| {
                 let column = sheet.file.source.column(&input.name).ok()?;

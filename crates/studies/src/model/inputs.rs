@@ -156,12 +156,10 @@ pub(super) fn assemble(
                 frame.columns.push(Column { name: input.name.clone(), values: Values::Labels(labels) })
             }
             Kind::Category(categories) => {
+                let spellings: BTreeMap<_, _> =
+                    categories.iter().rev().map(|known| (known.to_lowercase(), known)).collect();
                 let respelt = |label: String| {
-                    categories
-                        .iter()
-                        .find(|known| known.to_lowercase() == label.to_lowercase())
-                        .cloned()
-                        .unwrap_or(label)
+                    spellings.get(&label.to_lowercase()).map_or(label, |&known| known.clone())
                 };
                 frame.columns.push(Column {
                     name: input.name.clone(),
