@@ -128,6 +128,16 @@ fn without_level(text: &str) -> Reading {
     }
 }
 
+fn is_among(text: &str, words: &str) -> bool {
+    let text = folded(text.trim());
+    words.split(' ').any(|word| word == text)
+}
+
+/// With the words for true that Excel writes in other languages.
 pub fn says_yes(text: &str) -> bool {
-    ["1", "y", "yes", "true", "t", "x"].iter().any(|word| text.trim().eq_ignore_ascii_case(word))
+    is_among(text, "1 y yes true t x ja oui si sí wahr vrai verdadero vero verdadeiro waar")
+}
+
+pub fn says_no(text: &str) -> bool {
+    is_among(text, "0 n no false f nein non falsch faux falso onwaar")
 }

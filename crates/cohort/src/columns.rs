@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::header::Name;
 use crate::patients::Patients;
 use crate::sheet::Sheet;
-use crate::{Conduction, Error, ReadOptions, Role, Series, Stage, blocks, cell, responses, visits};
+use crate::{Conduction, Error, ReadOptions, Role, Series, Stage, blocks, cell, ditto, responses, visits};
 
 /// A column with more different texts than this is judged by the rows up to there.
 const MOST_LABELS: usize = 60;
@@ -51,6 +51,7 @@ pub(crate) fn assign(sheet: &mut Sheet, options: &ReadOptions) -> Result<(), Err
             }
         }
     }
+    sheet.dittos = (0..sheet.columns.len()).map(|column| ditto::origins(sheet, column)).collect();
     // These come last, as they are told by how they vary within an ear's visit.
     for column in open {
         if sheet.columns[column].role == Role::Other && responses::is_flag(sheet, column) {
@@ -218,9 +219,11 @@ fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
     let has_before_and_after = || {
         let before = rows(&|_, label| label.is_clean() && label.says_before);
         let after = rows(&|text, label| {
-            label.series.stage.map_or_else(|| visits::is_elapsed_time(text), |stage| stage == Stage::Post)
+            label.series.stage.map_or_else(|| visits::is_later(text), |stage| stage == Stage::Post)
         });
-        before.min(after) > 0 && is_most(before + after) && varies(&|_, label| label.says_before)
+        before.min(after) > 0
+            && 2 * (before + after) > sheet.values(column).count()
+            && varies(&|_, label| label.says_before)
     };
     let is_clock = |text: &&str| text.contains(':') && !text.contains(['-', '/', '.']);
     let names_visit = named(

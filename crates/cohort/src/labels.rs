@@ -76,7 +76,7 @@ fn read_label(sheet: &Sheet, mapping: &Mapping, index: usize, text: &str, has_tr
     let column = &sheet.columns[index];
     let chosen = chosen(sheet, mapping, index, text);
     let mut name = Name::parse(chosen.unwrap_or(text));
-    if has_treatment && column.role == Role::Stage && visits::is_elapsed_time(chosen.unwrap_or(text)) {
+    if has_treatment && column.role == Role::Stage && visits::is_later(chosen.unwrap_or(text)) {
         name.series.stage.get_or_insert(Stage::Post);
     }
     let is_flag = chosen.is_none() && column.role == Role::Test && Name::parse(&column.name).other_test;

@@ -10,6 +10,7 @@ mod cell;
 pub mod clinical;
 mod columns;
 pub mod demo;
+mod ditto;
 mod error;
 mod export;
 mod filter;
@@ -31,7 +32,7 @@ mod tidy;
 mod visits;
 pub mod words;
 
-pub use cell::{LEVELS, is_absent, is_no_response, says_yes};
+pub use cell::{LEVELS, is_absent, is_no_response, says_no, says_yes};
 pub use error::{Error, NO_THRESHOLDS};
 pub use export::{Export, ExportFormat, Extra, Fill, Values, guarded};
 pub use labels::Label;

@@ -20,7 +20,7 @@ impl<'a> Patients<'a> {
     pub fn new(sheet: &'a Sheet) -> Self {
         let column = sheet.with_role(Role::Patient);
         let has = |role| sheet.with_role(role).is_some();
-        let sparse = column.is_some_and(|column| 3 * sheet.values(column).count() <= 2 * sheet.rows.len());
+        let sparse = column.is_some_and(|column| sheet.is_sparse(column));
         let runs_on = match column {
             Some(_) => {
                 sparse && [Role::Frequency, Role::Ear, Role::Conduction, Role::Stage].into_iter().any(has)

@@ -95,9 +95,7 @@ impl<'a> Flags<'a> {
             cell::is_no_response(text)
                 || match flag.unheard {
                     Some(true) => cell::says_yes(text),
-                    Some(false) => {
-                        ["no", "n", "false", "0"].iter().any(|word| text.eq_ignore_ascii_case(word))
-                    }
+                    Some(false) => cell::says_no(text),
                     None => false,
                 }
         })

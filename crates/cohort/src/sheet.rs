@@ -15,6 +15,8 @@ pub(crate) struct Sheet {
     /// Rows below the header that hold something other than data.
     pub aside: Vec<u32>,
     pub columns: Vec<Column>,
+    /// For each column whose blanks repeat the cell above, the row that holds each row's value.
+    pub dittos: Vec<Option<Vec<u32>>>,
 }
 
 impl Sheet {
@@ -33,12 +35,14 @@ impl Sheet {
         let columns = (unique(header.names).into_iter().zip(header.roles))
             .map(|(name, role)| Column { name, role, resembles: None })
             .collect();
-        let mut sheet = Self { table, header_row: header.row, rows, aside, columns };
+        let mut sheet = Self { table, header_row: header.row, rows, aside, columns, dittos: Vec::new() };
         columns::assign(&mut sheet, options)?;
         Ok(sheet)
     }
 
     pub fn text(&self, row: usize, column: usize) -> &str {
+        let origin = self.dittos.get(column).and_then(|origins| origins.as_ref()?.get(row));
+        let row = origin.map_or(row, |&origin| origin as usize);
         self.rows.get(row).map_or("", |&row| self.table.text(row as usize, column))
     }
 
@@ -53,6 +57,11 @@ impl Sheet {
     /// A column's cells that hold something, trimmed.
     pub fn values(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
         (0..self.rows.len()).map(move |row| self.text(row, column).trim()).filter(|text| !text.is_empty())
+    }
+
+    /// Whether it is blank often enough to have been typed once for several rows.
+    pub fn is_sparse(&self, column: usize) -> bool {
+        3 * self.values(column).count() <= 2 * self.rows.len()
     }
 
     /// The number that a spreadsheet shows beside a data row.

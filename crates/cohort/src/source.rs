@@ -1,5 +1,8 @@
 //! An open file: the table as typed, what its columns mean, and the cohort that they give.
 
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
 use crate::export::RECORD_SHEET;
 use crate::layout::Layout;
 use crate::levels::{self, Levels};
@@ -18,6 +21,8 @@ pub struct Source {
     /// Blanks that may mean no response, as curve and frequency index, sorted.
     doubtful_blanks: Vec<(usize, usize)>,
     problem: Option<Error>,
+    /// For each column, the cells of one character that it holds.
+    signs: Vec<OnceLock<BTreeSet<char>>>,
 }
 
 impl Source {
@@ -50,8 +55,9 @@ impl Source {
             Err(problem) => (Layout::default(), Some(problem)),
         };
         let levels = levels::read(&sheet, &layout, &mapping);
+        let signs = vec![OnceLock::new(); sheet.columns.len()];
         let mut source =
-            Self { sheet, layout, levels, sheets, mapping, doubtful_blanks: Vec::new(), problem };
+            Self { sheet, layout, levels, sheets, mapping, doubtful_blanks: Vec::new(), problem, signs };
         source.read_blanks();
         Ok(source)
     }
@@ -93,6 +99,12 @@ impl Source {
     /// As typed, and empty outside the table.
     pub fn text(&self, place: Place) -> &str {
         self.sheet.at(place)
+    }
+
+    /// Whether any cell of the column is this character alone.
+    pub fn holds_sign(&self, column: usize, sign: char) -> bool {
+        let find = || self.sheet.values(column).filter_map(|text| text.parse().ok()).collect();
+        self.signs[column].get_or_init(find).contains(&sign)
     }
 
     pub fn number(&self, place: Place) -> Option<f64> {
@@ -224,6 +236,14 @@ impl Source {
             (count, _) => {
                 notes.push(format!("Rows without an ID are taken for the patient above them: {count}."))
             }
+        }
+        for (column, _) in
+            self.columns().iter().zip(&self.sheet.dittos).filter(|(_, origins)| origins.is_some())
+        {
+            notes.push(format!(
+                "In \"{}\", a blank is taken to repeat the patient's cell above it.",
+                column.name
+            ));
         }
         let table = &self.sheet.table;
         let is_short = |&&row: &&u32| table.row_len(row as usize) < table.row_len(self.sheet.header_row);

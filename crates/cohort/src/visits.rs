@@ -19,8 +19,9 @@ pub(crate) fn without_arm(text: &str) -> &str {
     parts.find(|(_, arm)| arm.starts_with(|c: char| c.is_ascii_digit())).map_or(text, |(event, _)| event)
 }
 
-/// Whether the text states a time since something: "3 months", "6wk", "day 7" or "one year".
-pub(crate) fn is_elapsed_time(text: &str) -> bool {
+/// Whether the text states a time since something, as "3 months", "day 7" and "one year" do, or counts
+/// visits, as "3" and "V2" do.
+pub(crate) fn is_later(text: &str) -> bool {
     const UNITS: &str = "d day days w wk wks week weeks m mo mos mth mths month months y yr yrs year years \
         tag tage woche wochen monat monate jahr jahre jour jours semaine semaines mois an ans \
         día días semana semanas mes meses año años";
@@ -30,7 +31,10 @@ pub(crate) fn is_elapsed_time(text: &str) -> bool {
     let has = |list: &str| {
         text.split(|c: char| !c.is_alphabetic()).any(|word| list.split(' ').any(|known| known == word))
     };
-    !is_negative && has(UNITS) && (has(COUNTS) || numbers(&text).iter().any(|&count| count > 0))
+    let counts_visits = text.trim().parse::<u8>().is_ok() || Name::parse(&text).series.visit.is_some();
+    !is_negative
+        && (has(UNITS) || counts_visits)
+        && (has(COUNTS) || numbers(&text).iter().any(|&count| count > 0))
 }
 
 /// Whether dates such as 03/25/2020 show that the month comes first.

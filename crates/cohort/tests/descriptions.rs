@@ -141,20 +141,33 @@ fn a_time_beside_a_stage_before_treatment_is_after_it() {
         ("Visit", ["before", "Week 6"]),
         ("Zeitpunkt", ["prä", "12 Monate"]),
         ("Stage", ["preop", "one year"]),
+        ("Stage", ["pre", "3"]),
+        ("Visit", ["pre", "V2"]),
+        ("Stage", ["präoperativ", "postoperativ"]),
+        ("Moment", ["préopératoire", "postopératoire"]),
+        ("Moment", ["pré-op", "post-op"]),
+        ("Momento", ["preoperatorio", "postoperatorio"]),
+        ("Timing", ["pre-CI", "post-CI"]),
         ("redcap_event_name", ["preop_arm_1", "postop_arm_1"]),
         ("redcap_event_name", ["preop_arm_1", "6_months_arm_1"]),
         ("Event Name", ["Pre-op (Arm 1: Surgery)", "1 year (Arm 1: Surgery)"]),
     ] {
         assert_eq!(stages(&labelled(header, &labels)), both, "{labels:?}");
     }
-    assert_eq!(stages("ID,Pre AC 500,Pre AC 1k,1y AC 500,1y AC 1k\n1,60,60,20,20\n"), both);
+    for later in ["1y", "V2", "6w", "6 wk", "Week 6", "Day 7", "month 1"] {
+        let table = format!("ID,Pre AC 500,Pre AC 1k,{later} 500,{later} 1k\n1,60,60,20,20\n");
+        assert_eq!(
+            lines(&open(&table))[2..],
+            ["1,,air,post,500,20,measured", "1,,air,post,1000,20,measured"].map(|line| format!("{line},2")),
+            "{later}"
+        );
+    }
     for table in [
         labelled("Stage", &["baseline", "3 months"]),
         labelled("Stage", &["pre", "-3 months"]),
         labelled("Stage", &["pre", "day 0"]),
         labelled("redcap_event_name", &["preop_arm_1", "screening_arm_1"]),
         "ID,Baseline 500,Baseline 1k,1y 500,1y 1k\n1,60,60,20,20\n".into(),
-        "ID,Pre 500,Pre 1k,V2 500,V2 1k\n1,60,60,20,20\n".into(),
     ] {
         assert_eq!(stages(&table), [Some(Stage::Pre), None], "{table}");
     }
@@ -176,4 +189,42 @@ fn a_title_that_names_bone_conduction_is_heeded() {
 fn a_row_number_named_nr_is_no_flag() {
     let source = open("Nr,ID,Frequency,Level\n1,A,500,20\n2,A,1000,30\n");
     assert_eq!(lines(&source), ["A,,air,,500,20,measured", "A,,air,,1000,30,measured"]);
+}
+
+#[test]
+fn a_description_typed_once_holds_for_the_rows_below() {
+    for (header, full, once) in [
+        ("ID,Stage,Ear", "1,pre,R|1,pre,L|1,post,R|1,post,L", "1,pre,R|1,,L|1,post,R|1,,L"),
+        ("ID,Moment,Ear", "1,pre,R|1,pre,L|1,post,R|1,post,L", "1,pre,R|1,,L|1,post,R|1,,L"),
+        ("ID,Ear,Conduction", "1,R,AC|1,R,BC|1,L,AC|1,L,BC", "1,R,AC|,,BC|,L,AC|,,BC"),
+        (
+            "ID,Date,Ear",
+            "1,1.2.2020,R|1,1.2.2020,L|1,1.2.2021,R|1,1.2.2021,L",
+            "1,1.2.2020,R|,,L|,1.2.2021,R|,,L",
+        ),
+        // These blanks repeat nothing.
+        ("ID,Ear,Conduction", "1,R,BC|1,R,AC|2,R,BC|2,R,AC", "1,R,BC|1,R,|2,R,BC|2,R,"),
+        ("ID,Ear,Conduction", "1,R,AC|1,R,BC|1,L,AC|1,L,bone", "1,R,|1,R,BC|1,L,|1,L,bone"),
+    ] {
+        let read = |rows: &str| {
+            let rows: String =
+                (10..).zip(rows.split('|')).map(|(level, row)| format!("{row},{level},5\n")).collect();
+            lines(&open(format!("{header},500,1000\n{rows}")))
+        };
+        assert_eq!(read(once), read(full), "{once}");
+    }
+}
+
+#[test]
+fn a_flag_is_read_in_excels_other_languages() {
+    for (no, yes) in [("FALSCH", "WAHR"), ("FAUX", "VRAI"), ("FALSO", "VERDADERO")] {
+        for (name, heard, unheard) in [("NoResponse", no, yes), ("Response", yes, no)] {
+            let source = open(format!("ID,Frequency,Level,{name}\n1,500,60,{heard}\n1,1000,100,{unheard}\n"));
+            assert_eq!(
+                source.cohort().status.row(0).to_vec(),
+                [Status::Measured, Status::NoResponse],
+                "{name}"
+            );
+        }
+    }
 }

@@ -37,6 +37,8 @@ fn unknown_outcomes_are_missing() {
         ("Complete|Partial|No recovery|Not known|No follow-up", "", "no recovery"),
         ("Complete|Partial|Worse|Unknown|Lost to follow-up", "Complete,Partial", "worse"),
         ("2|3|0|99|?", "2,3", "0"),
+        ("2|3|0|9|9", "2,3", "0"),
+        ("+|+|-|?|?", "", "-"),
     ] {
         let setup = set_up(
             &cycling(&patients, "Outcome", values),
@@ -62,7 +64,15 @@ fn personal_numbers_are_no_predictors() {
             .iter()
             .any(|other| other.name == name && other.used)
     };
-    for name in ["Hosp No", "Telefon", "Versichertennummer", "Insurance number"] {
+    for name in [
+        "Hosp No",
+        "Telefon",
+        "Versichertennummer",
+        "Insurance number",
+        "Nachname",
+        "Consultant",
+        "Audiologist",
+    ] {
         assert!(!is_used(name, 100, 61), "{name}");
     }
     assert!(!is_used("Ref", 10_000, 61) && !is_used("Ref", 4_915_112_345_000, 61));
@@ -140,4 +150,55 @@ fn the_bedside_model_uses_single_thresholds_and_needs_a_level() {
         assert!(cause.contains("needs the affected ear's hearing level"), "{cause}");
     }
     assert_eq!(bedside(&Study::SuddenLoss.demo(1)).unwrap().rows, 611);
+}
+
+/// The bedside model's chance for one patient with these columns, and for one more who makes their meaning plain.
+fn chance(names: &str, cells: &str, other: &str) -> String {
+    let csv = bedside(&format!("ID,PTA,{names}\n1,70,{cells}\n2,70,{other}\n")).unwrap().csv;
+    csv.lines().nth(1).unwrap().split(',').nth(3).unwrap().to_owned()
+}
+
+#[test]
+fn signs_and_units_mean_what_they_say() {
+    assert_eq!(chance("Vertigo", "-", "+"), chance("Vertigo", "No", "Yes"));
+    assert_eq!(chance("Vertigo", "-", "Yes"), chance("Vertigo", "", "Yes"));
+    assert_eq!(chance("Vertigo", "FALSCH", "WAHR"), chance("Vertigo", "No", "Yes"));
+    for (name, cell) in [("Delay (hours)", "72"), ("Hours to treatment", "72"), ("Delay", "72 h")] {
+        assert_eq!(chance(name, cell, "1"), chance("Delay", "3", "1"), "{name}");
+    }
+    for (name, cell) in [("Age", "18 months"), ("Age (months)", "18")] {
+        assert_eq!(chance(name, cell, "99"), chance("Age", "1.5", "99"), "{name}");
+    }
+}
+
+#[test]
+fn a_mean_or_a_gain_from_after_treatment_is_no_predictor() {
+    let (cohort, settings) = (Study::SuddenLoss.demo(1), settings(Study::SuddenLoss, &[]));
+    for name in ["Last PTA", "PTA", "Mean threshold", "Hörgewinn", "Ganancia"] {
+        let setup = set_up(&cycling(&cohort, name, "20|35|50|65"), &settings);
+        assert!(setup.others.iter().any(|other| other.name == name && !other.used), "{name}");
+    }
+    let means =
+        cycling(&cycling(&cycling("ID\n1\n2\n", "PTA", "30"), "Initial PTA", "70"), "Outcome", "yes|no");
+    assert!(
+        set_up(&means, &settings)
+            .roles
+            .iter()
+            .any(|role| role.key == "before" && role.value == "Initial PTA")
+    );
+}
+
+#[test]
+fn a_negated_outcome_and_mixed_scores_are_refused() {
+    let negated = cycling(&Study::SuddenLoss.demo(1), "No recovery", "yes|no");
+    assert!(set_up(&negated, &settings(Study::SuddenLoss, &[])).outlook.unwrap_err().contains("--positive"));
+    assert!(set_up(&negated, &settings(Study::SuddenLoss, &[("positive", "no")])).outlook.is_ok());
+    let with_shares = |count: usize| {
+        let csv = edited(&implants(60, 1), |row, cells| {
+            cells[7] = if row < count { "0.24".into() } else { cells[7].clone() }
+        });
+        set_up(&csv, &settings(Study::Implant, &[]))
+    };
+    assert!(with_shares(20).outlook.unwrap_err().contains("20 shares between 0 and 1, the first at H2"));
+    assert_says(&with_shares(1), 60, "1 cell lay between 0 and 1");
 }

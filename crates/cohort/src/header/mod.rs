@@ -83,10 +83,10 @@ pub(crate) fn at(table: &Table, row: usize) -> Header {
     Header { row, names, roles, score }
 }
 
-/// Beside `Pre AC 500`, `1y AC 500` is after treatment.
+/// Beside `Pre AC 500`, `1y AC 500` and `V2 AC 500` are after treatment.
 fn mark_follow_ups(names: &mut [Name]) {
     if names.iter().any(|name| name.is_clean() && name.says_before) {
-        for name in names.iter_mut().filter(|name| name.says_elapsed) {
+        for name in names.iter_mut().filter(|name| name.series.visit > Some(0)) {
             name.series.stage.get_or_insert(Stage::Post);
         }
     }

@@ -1,6 +1,6 @@
 //! The grammar of a name: a frequency, an ear, a conduction, a stage and a visit, in any order.
 
-use super::words::{self, Word};
+use super::words::{self, MONTH_DAYS, Word};
 use super::{FREQUENCIES, STANDARD_FREQUENCIES};
 use crate::{Ear, Series, Stage, cell, visits};
 
@@ -15,8 +15,6 @@ pub(crate) struct Name {
     pub says_level: bool,
     /// "Pre" or "before", and not a mere "baseline".
     pub says_before: bool,
-    /// The visit is a time since something, such as `3m`, and not a number, such as `V3`.
-    pub says_elapsed: bool,
     pub other_test: bool,
     /// There are words or numbers that the grammar has no place for.
     pub unknown: bool,
@@ -74,9 +72,16 @@ impl Name {
                 self.unknown |= !set(&mut self.series.visit, small(digits));
                 2
             }
-            [N(digits), W(Word::Months(months)), ..] if small(digits).is_some() => {
-                self.unknown |= !set(&mut self.series.visit, small(digits).map(|count| count * months));
-                self.says_elapsed |= small(digits) > Some(0);
+            [N(digits), W(Word::Days(days)), ..] if small(digits).is_some() => {
+                self.set_time(small(digits), *days)
+            }
+            [W(Word::Days(days)), N(digits), after @ ..]
+                if small(digits).is_some() && !matches!(after.first(), Some(W(Word::Kilo))) =>
+            {
+                self.set_time(small(digits), *days)
+            }
+            [W(stage @ Word::Stage(_)), W(Word::Implant), ..] => {
+                self.note(*stage);
                 2
             }
             [N(digits), ..] => {
@@ -92,6 +97,12 @@ impl Name {
             }
             [] => 0,
         }
+    }
+
+    /// The visit's number is the month that the time falls in.
+    fn set_time(&mut self, count: Option<u32>, days: u32) -> usize {
+        self.unknown |= !set(&mut self.series.visit, count.map(|count| (count * days).div_ceil(MONTH_DAYS)));
+        2
     }
 
     fn set_frequency(&mut self, frequency: Option<u32>, has_unit: bool) {
@@ -112,8 +123,8 @@ impl Name {
             Word::Hertz | Word::Kilo | Word::Frequency => self.says_frequency = true,
             Word::Level => self.says_level = true,
             Word::Pta => self.doubtful = true,
-            Word::OtherTest => self.other_test = true,
-            Word::Months(_) | Word::Unknown => self.unknown = true,
+            Word::OtherTest | Word::Implant => self.other_test = true,
+            Word::Days(_) | Word::Unknown => self.unknown = true,
             Word::Visit | Word::Filler => {}
         }
     }
@@ -185,8 +196,11 @@ fn tokens(text: &str) -> Vec<Token> {
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         if first.is_ascii_digit() {
-            let (digits, length) =
-                number(&text[..at], rest, tokens.last() == Some(&Token::Word(Word::Visit)));
+            let counts_visits = match tokens[..] {
+                [.., Token::Number(_), Token::Word(Word::Days(_))] => false,
+                _ => matches!(tokens.last(), Some(Token::Word(Word::Visit | Word::Days(_)))),
+            };
+            let (digits, length) = number(&text[..at], rest, counts_visits);
             tokens.push(Token::Number(digits));
             at += length;
         } else if first == 'k'

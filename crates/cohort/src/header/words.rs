@@ -17,8 +17,10 @@ pub(super) enum Word {
     Frequency,
     Level,
     Visit,
-    /// Months in one unit of time.
-    Months(u32),
+    /// Days in one unit of time.
+    Days(u32),
+    /// What a stage may be before or after. By itself it names a test with the implant on.
+    Implant,
     /// Pure-tone audiometry to some, the pure-tone average to others.
     Pta,
     /// Adds nothing.
@@ -27,6 +29,8 @@ pub(super) enum Word {
     OtherTest,
     Unknown,
 }
+
+pub(super) const MONTH_DAYS: u32 = 30;
 
 const VOCABULARY: &[(Word, &str)] = &[
     (
@@ -45,7 +49,7 @@ const VOCABULARY: &[(Word, &str)] = &[
         Word::Conduction(Conduction::Bone),
         "b bc bone kl knochen knochenleitung co vo vibrator oscillator 骨导",
     ),
-    (Word::Stage(Stage::Pre), "pre bef before prä prae vor avant antes 术前"),
+    (Word::Stage(Stage::Pre), "pre pré bef before prä prae vor avant antes 术前"),
     (Word::Baseline, "baseline initial"),
     (Word::Stage(Stage::Post), "post aft after final followup follow fu nach après apres después 术后"),
     (Word::Hertz, "hz hertz"),
@@ -57,18 +61,22 @@ const VOCABULARY: &[(Word, &str)] = &[
          schwelle hörschwelle pegel seuil umbral",
     ),
     (Word::Visit, "v t visit time timepoint session wave"),
-    (Word::Months(1), "m mo mos month months"),
-    (Word::Months(12), "y yr yrs year years"),
+    (Word::Days(1), "d day days"),
+    (Word::Days(7), "w wk wks week weeks"),
+    (Word::Days(MONTH_DAYS), "m mo mos month months"),
+    (Word::Days(12 * MONTH_DAYS), "y yr yrs year years"),
+    (Word::Implant, "ci implant implantation"),
     (Word::Pta, "pta"),
     (
         Word::Filler,
         "x ear ears side ohr oreille oido oído conduction conducted cond op operative operation surgery treatment \
          tx up hearing audio audiogram audiometry audiometric aud pure tone pt unaided masked unmasked at in of test \
-         affected operated loss",
+         affected operated loss operativ opératoire operatoire operatorio operatoria operatório therapy therapie \
+         behandlung traitement tratamiento",
     ),
     (
         Word::OtherTest,
-        "ucl ull ldl mcl discomfort uncomfortable comfortable aided aid ha ci sf ff soundfield field retest repeat \
+        "ucl ull ldl mcl discomfort uncomfortable comfortable aided aid ha sf ff soundfield field retest repeat \
          avg average mean median sd diff difference change shift gain gap abg mask masking noise reflex ar art \
          oae dpoae teoae abr assr tymp tympanometry srt speech spl tinnitus low high",
     ),

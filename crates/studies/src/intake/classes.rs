@@ -10,7 +10,7 @@ use crate::pipeline::LEAST_SHARING;
 
 /// The share of a blind guess's mistakes that no honest predictor removes by itself.
 const GIVES_AWAY: f64 = 0.8;
-const GIVES_AWAY_AUROC: f64 = 0.98;
+const GIVES_AWAY_AUROC: f64 = 0.93;
 const MOST_CODES: usize = 40;
 
 /// Whether a cell is one of the values that the user listed, whatever its letter case, and `2.0` as `2`.

@@ -60,6 +60,7 @@ impl Intake {
 
     pub(crate) fn of(sheet: &Sheet) -> Result<Self> {
         let (file, description) = (sheet.file, sheet.settings.study.description());
+        sheet.check()?;
         let mut enrolment = Enrolment::of_treated_ears(sheet)?;
         if enrolment.found > MOST_EARS {
             return Err(Error::Unsuitable(format!(

@@ -4,9 +4,13 @@ const BEFORE: &str = "pre preop* preci preimp* presurg* pretreat* prewrs precnc 
     baseline bl initial candidacy prä* praeop* vor avant antes *preop";
 const AFTER: &str = "post* *postop *post after follow* fu final outcome* result* gain* improv* change* delta \
     diff difference closure closed overclos* success* fail* complic* recover* benefit* satisf* datalog* \
-    responder* performer* activation intraop* prosthe* piston insertion discharge* nach après apres después";
+    responder* performer* activation intraop* prosthe* piston insertion discharge* nach après apres después last latest \
+    end endpoint reop* *gewinn* *besserung erfolg* ergebnis* erholung kontroll* komplikation* amélior* succès résultat* \
+    récupér* ganancia mejoría éxito resultado* recuper*";
 const SPEECH: &str = "*wrs* *cnc* word* speech* *monosyl* freiburg* einsilb* azbio* az hint cuny bkb sentence* \
     sds wds discrim* phonem* nu cvc hsm olsa";
+
+pub(super) const DAYS_IN_MONTH: f32 = 30.44;
 
 pub(crate) struct Name {
     words: Vec<String>,
@@ -73,8 +77,19 @@ impl Name {
         self.has(SPEECH)
     }
 
+    pub fn is_mean_threshold(&self) -> bool {
+        self.has("pta* *pta") || self.has("average mean avg") && self.has("tone threshold* hearing level")
+    }
+
+    pub fn is_clinician(&self) -> bool {
+        self.has(
+            "surgeon* operator operateur chirurg* cirujano consultant doctor physician arzt médecin médico",
+        )
+    }
+
     pub fn is_identifier(&self) -> bool {
         self.has("id uid guid mrn ssn nhs name surname initials identifier postcode zip phone email address")
+            || self.has("firstname lastname forename vorname nachname familienname nom prénom apellido* cognome")
             || self.has("*nummer fallnr patnr patientennr versichertennr kvnr svnr ahv bsn dni plz fax passport")
             || self.is_only("tel telefon* teléfono telephone téléphone mobile handy home work contact")
                 && !self.is_only("home work")
@@ -110,8 +125,9 @@ fn months_in(unit: &str) -> Option<f32> {
     let units = [
         ("m mo mos mon mth* month* monat*", 1.0),
         ("y yr yrs year* jahr*", 12.0),
-        ("w wk wks week* woche*", 7.0 / 30.44),
-        ("d day days tag tage", 1.0 / 30.44),
+        ("w wk wks week* woche*", 7.0 / DAYS_IN_MONTH),
+        ("d day days tag tage", 1.0 / DAYS_IN_MONTH),
+        ("h hrs hour* stunde*", 1.0 / DAYS_IN_MONTH / 24.0),
     ];
     units.into_iter().find(|(spellings, _)| is_among(unit, spellings)).map(|(_, months)| months)
 }

@@ -111,13 +111,14 @@ fn holds_personal_numbers(file: File, column: usize, ears: &[Ear]) -> bool {
 }
 
 fn doubt_of_name(name: &Name) -> Option<&'static str> {
-    let is_hearing_test = name.is_speech_score() || name.has("pta* *pta *abg* gap srt");
+    let is_hearing_test = name.is_speech_score() || name.is_mean_threshold() || name.has("*abg* gap srt");
     [
         (name.is_identifier(), "an identifier"),
         (
             name.is_after() || name.has("hours") && name.has("use usage wear* daily") && !name.is_before(),
             "may be measured after treatment",
         ),
+        (name.is_clinician() || name.has("clinician audiologist tester examiner"), "names a person"),
         (name.is_date(), "a date"),
         (is_hearing_test && !name.is_before(), "a hearing test that is not marked as before treatment"),
         (name.has("note* comment* remark*"), "free text"),

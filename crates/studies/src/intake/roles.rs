@@ -32,7 +32,7 @@ pub(crate) enum Kind {
     Percentage,
     /// A number, in months if neither the name nor the cell gives a unit.
     Months,
-    /// A number, in years if the name gives no unit.
+    /// A number, in years if neither the name nor the cell gives a unit.
     Years,
     /// A year, or a date that has one.
     CalendarYear,
@@ -83,7 +83,7 @@ impl Role {
 pub(crate) const AGE: Role = Role {
     key: "age",
     label: "Age",
-    kind: Kind::Number(0.0, 120.0),
+    kind: Kind::Years,
     purpose: Purpose::Predictor,
     fits: |name| {
         name.has("age ageat* ageyears ageyrs ageci alter edad âge età idade leeftijd")
@@ -131,7 +131,7 @@ pub(crate) const SURGEON: Role = Role {
     label: "Surgeon",
     kind: Kind::Category,
     purpose: Purpose::Context,
-    fits: |name| name.has("surgeon* operator operateur chirurg* cirujano"),
+    fits: Name::is_clinician,
     without: "errors are not shown by surgeon",
 };
 
@@ -177,8 +177,9 @@ pub(crate) const NOTES: Role = Role {
 pub(crate) fn yes_or_no(text: &str) -> Option<bool> {
     let (text, number) = (text.to_lowercase(), text.replace(',', ".").parse::<f32>().ok());
     let is_among = |words: &str| words.split(' ').any(|word| word == text);
-    if otolab_cohort::says_yes(&text) || number == Some(1.0) || is_among("+ present positive ja oui si sí") {
+    if otolab_cohort::says_yes(&text) || number == Some(1.0) || is_among("+ present positive") {
         return Some(true);
     }
-    (number == Some(0.0) || is_among("n no f false absent negative none nein non")).then_some(false)
+    (otolab_cohort::says_no(&text) || number == Some(0.0) || is_among("- absent negative none"))
+        .then_some(false)
 }

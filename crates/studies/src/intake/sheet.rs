@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use otolab_cohort::words::counted;
-use otolab_cohort::{Ear, Place, Series, Source, is_absent};
+use otolab_cohort::{Ear, Place, Series, Source, Stage, is_absent};
 
 use super::Name;
 use super::missing::{Codes, is_code};
+use super::name::DAYS_IN_MONTH;
 use super::roles::{AGE, Kind, NO_RESPONSE, NO_RESPONSE_CODE, Role, yes_or_no};
 use crate::frame::Values;
 use crate::{Error, Result, Settings};
@@ -40,6 +41,11 @@ impl File<'_> {
         self.with_role(otolab_cohort::Role::Patient).is_some()
     }
 
+    fn has_later_columns(&self) -> bool {
+        let mut series = self.source.columns().iter().filter_map(|column| column.role.series());
+        series.any(|series| series.stage == Some(Stage::Post))
+    }
+
     /// The column that says whether a row is from before or after treatment. A table without
     /// thresholds may have one too.
     pub(crate) fn stage_column(&self) -> Option<usize> {
@@ -59,10 +65,14 @@ impl File<'_> {
             .map(|(index, _)| index)
     }
 
-    /// Empty where the cell says that it has no value.
+    /// Empty where the cell says that it has no value. Beside a plus, a dash is a minus.
     pub(crate) fn text(&self, row: usize, column: usize) -> &str {
         let text = self.source.text(Place { row: row as u32, column: column as u32 }).trim();
-        if is_absent(text) { "" } else { text }
+        match text {
+            "-" | "−" | "–" if self.source.holds_sign(column, '+') => "-",
+            _ if is_absent(text) => "",
+            _ => text,
+        }
     }
 
     /// The rows that the filter keeps and in which the column has a value.
@@ -138,13 +148,18 @@ impl<'a> Sheet<'a> {
             let free =
                 file.open_columns().filter(|&column| !sheet.is_taken(column) && !ignored.contains(&column));
             let named = free.map(|column| (Name::new(file.name(column)), column));
-            let fitting = named.filter(|(name, column)| (role.fits)(name) && sheet.suits(role, *column));
+            // Beside thresholds from after treatment, a plain "PTA" may be their mean.
+            let is_timed =
+                |name: &Name| name.is_before() || !name.is_mean_threshold() || !file.has_later_columns();
+            let fitting = named
+                .filter(|(name, column)| (role.fits)(name) && is_timed(name) && sheet.suits(role, *column));
             // "Implant side" says more than "Ear", and of several follow-ups the one at a year is the usual one.
             let best = fitting.min_by_key(|(name, column)| {
                 let from_a_year = name.months().map_or(1, |months| 2 * (months - 12.0).abs() as u32);
                 let names_the_row = file.with_role(otolab_cohort::Role::Ear) == Some(*column);
                 (
                     names_the_row,
+                    name.is_mean_threshold() && !name.is_before(),
                     name.has("az* hint cuny bkb sentence* noise phonem*"),
                     from_a_year,
                     name.length(),
@@ -156,7 +171,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn assign(&mut self, role: &Role, column: usize) {
-        let unit = Name::new(self.file.name(column)).unit_in_months();
+        let name = Name::new(self.file.name(column));
+        let unit = name.unit_in_months();
         let is_share = || {
             let mut numbers = self.file.filled_rows(column).filter_map(|row| self.file.number(row, column));
             numbers.all(|number| number <= 1.0)
@@ -170,8 +186,10 @@ impl<'a> Sheet<'a> {
             Kind::Percentage if is_share() => 100.0,
             Kind::Months => unit.unwrap_or(1.0),
             Kind::Days => unit.map_or(1.0, in_days),
-            // The D of "YRS-D" is deafness, so the first unit counts.
-            Kind::Years => unit.filter(|&months| months >= 1.0).map_or(1.0, |months| months / 12.0),
+            // The D of "Dur-D" is deafness, and hours are daily use.
+            Kind::Years => unit
+                .filter(|&months| months >= 1.0 || name.has("day* week*") && role.key == AGE.key)
+                .map_or(1.0, |months| months / 12.0),
             _ => 1.0,
         };
         // A score or a threshold of 99 is real, and a code outside the role's range is blank as it is.
@@ -211,7 +229,9 @@ impl<'a> Sheet<'a> {
         let number = match role.kind {
             Kind::Years => {
                 let years = number? * own_unit().map_or(factor, |months| months / 12.0);
-                let outlasts_life = is_code(number?) && self.number(&AGE, row).is_some_and(|age| years > age);
+                let outlasts_life = role.key != AGE.key
+                    && is_code(number?)
+                    && self.number(&AGE, row).is_some_and(|age| years > age);
                 (!outlasts_life).then_some(years)?
             }
             Kind::Percentage => bounded_score(text, factor).or(number.map(|number| number * factor))?,
@@ -283,6 +303,35 @@ impl<'a> Sheet<'a> {
         })
     }
 
+    /// The rows of a column of percentages that hold what looks like a share.
+    fn shares_among_points(&self, role: &Role) -> Vec<usize> {
+        let reading =
+            self.columns.get(role.key).filter(|it| role.kind == Kind::Percentage && it.factor == 1.0);
+        let rows = reading.into_iter().flat_map(|reading| self.file.filled_rows(reading.column));
+        let is_share = |&row: &usize| {
+            !self.text(role, row).ends_with('%')
+                && self.number(role, row).is_some_and(|score| score > 0.0 && score < 1.0)
+        };
+        rows.filter(is_share).collect()
+    }
+
+    /// Refuses scores that are partly shares, as a spreadsheet holds those of its cells that show a percent sign.
+    pub fn check(&self) -> Result<()> {
+        for role in self.settings.study.description().roles() {
+            let (rows, Some(column)) = (self.shares_among_points(role), self.column(role)) else { continue };
+            // A real score is now and then under one percent.
+            if rows.len() >= 2 && 20 * rows.len() > self.file.filled_rows(column).count() {
+                let first = self.file.source.cell_name(Place { row: rows[0] as u32, column: column as u32 });
+                return Err(Error::Unsuitable(format!(
+                    "\"{}\" mixes scores from 0 to 100 with {} between 0 and 1, the first at {first}. Write them all one way.",
+                    self.file.name(column),
+                    counted(rows.len(), "share"),
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// What was assumed of the role's column, and which of its cells took no part.
     pub fn remarks(&self, role: &Role) -> Vec<String> {
         let Some(&reading) = self.columns.get(role.key) else { return Vec::new() };
@@ -305,7 +354,13 @@ impl<'a> Sheet<'a> {
             |row| self.file.number(row, reading.column).is_some_and(|number| reading.codes.has(number));
         let unread =
             |&row: &usize| role.kind != Kind::Side && !self.understands(role, reading, row) && !is_coded(row);
-        let read = [shares, silent, bounded].into_iter().flatten().chain(reading.codes.notes(name));
+        let small = Some(self.shares_among_points(role).len()).filter(|&cells| cells > 0).map(|cells| {
+            format!(
+                "In \"{name}\", {} lay between 0 and 1, and counted as less than 1%.",
+                counted(cells, "cell")
+            )
+        });
+        let read = [shares, small, silent, bounded].into_iter().flatten().chain(reading.codes.notes(name));
         read.chain(unreadable(self.file, reading.column, unread)).collect()
     }
 
@@ -340,7 +395,8 @@ fn bounded_score(text: &str, factor: f32) -> Option<f32> {
 }
 
 fn in_days(months: f32) -> f32 {
-    (months * 30.44).round()
+    let days = months * DAYS_IN_MONTH;
+    if days < 0.5 { days } else { days.round() }
 }
 
 pub(crate) fn side_label(side: Option<Ear>) -> String {

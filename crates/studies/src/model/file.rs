@@ -39,6 +39,7 @@ impl SavedModel {
     pub fn batches(&self, file: File) -> Result<Vec<Batch>> {
         let settings = self.settings_for(file)?;
         let sheet = Sheet::new(file, &settings)?;
+        sheet.check()?;
         let frame = self.frame(&sheet, &Enrolment::of_treated_ears(&sheet)?.ears);
         let rows: Vec<usize> = (0..frame.rows).collect();
         Ok(rows.chunks(BATCH_ROWS).map(|rows| Batch(frame.select(rows))).collect())

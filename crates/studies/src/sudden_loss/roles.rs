@@ -13,9 +13,9 @@ use crate::{Error, Result};
 const OTHER_SIDE: &str = "*contra* other unaffected uae healthy opposite non better";
 
 fn is_average(name: &Name) -> bool {
-    let is_mean =
-        name.has("*pta*") || name.has("average mean avg") && name.has("tone threshold* hearing level");
-    is_mean && !name.is_after() && !name.has("bone bc categor* grade class*")
+    (name.has("*pta*") || name.is_mean_threshold())
+        && !name.is_after()
+        && !name.has("bone bc categor* grade class*")
 }
 
 const fn symptom(key: &'static str, label: &'static str, fits: fn(&Name) -> bool) -> Role {
@@ -74,11 +74,10 @@ pub(super) const DELAY: Role = Role {
     purpose: Purpose::Predictor,
     fits: |name| {
         let until_treatment = name.has_pair("to until till before", "treat* therap* steroid* presentation")
-            && name.has("day* week* time interval")
-            && !name.has("hour* h hrs");
+            && name.has("h hrs hour* day* week* time interval");
         (until_treatment
             || name.has("delay")
-            || name.has("onset") && name.has("day* week* time duration interval"))
+            || name.has("onset") && name.has("hour* day* week* time duration interval"))
             && !name.has("categor* group band class* age date recover*")
     },
     without: "",
@@ -115,12 +114,22 @@ pub(super) fn recovered(sheet: &Sheet, ear: &Ear) -> Option<bool> {
 
 /// What the user lists as a recovery is known, whatever it says.
 fn is_known(sheet: &Sheet, text: &str) -> bool {
-    !text.is_empty() && (!is_unknown(text) || is_listed(text, sheet.settings.text(&POSITIVE)))
+    // After grades that stop short of 7, a 9 is the usual code for not known.
+    let is_graded =
+        |sign| sheet.column(&OUTCOME).is_some_and(|column| sheet.file.source.holds_sign(column, sign));
+    let is_code = text == "9" && !is_graded('7') && !is_graded('8');
+    !text.is_empty() && (!is_unknown(text) && !is_code || is_listed(text, sheet.settings.text(&POSITIVE)))
 }
 
 fn ready_outcome<'a>(sheet: &'a Sheet, ear: &Ear) -> &'a str {
     let mut texts = [ear.result_row(), ear.row].into_iter().map(|row| sheet.text(&OUTCOME, row));
     texts.find(|text| !text.is_empty()).unwrap_or_default()
+}
+
+/// Under such a name, a yes is no recovery.
+fn is_negated(name: &Name) -> bool {
+    name.has("unrecover* nonrecover* norecover* fail* poor bad unfavo*")
+        || name.has_pair("no not non without", "recover* improv*")
 }
 
 fn says_recovered(text: &str) -> Option<bool> {
@@ -174,6 +183,7 @@ fn check_outcome(sheet: &Sheet, column: usize, ears: &[Ear]) -> Result<String> {
     values.sort_unstable();
     let (name, listed) = (sheet.file.name(column), sheet.settings.text(&POSITIVE));
     let is_clear = match listed {
+        "" if is_negated(&Name::new(name)) && values.iter().any(|value| yes_or_no(value).is_some()) => false,
         "" => values.iter().all(|value| says_recovered(value).is_some()),
         _ => listed.split([',', ';']).all(|wanted| values.iter().any(|value| is_listed(value, wanted))),
     };

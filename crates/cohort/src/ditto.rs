@@ -1,0 +1,33 @@
+//! A stage, ear, conduction or date that is typed once for several rows, as merged cells leave it.
+
+use std::collections::HashSet;
+
+use crate::Role;
+use crate::patients::Patients;
+use crate::sheet::Sheet;
+
+/// For each row, the row that holds its value. `None` unless the column's blanks repeat the cell above.
+pub(crate) fn origins(sheet: &Sheet, column: usize) -> Option<Vec<u32>> {
+    let least_kinds = match sheet.columns[column].role {
+        Role::Visit { .. } => 1,
+        // Where only "BC" or "post" is ever typed, a blank is the other kind.
+        Role::Ear | Role::Conduction | Role::Stage => 2,
+        _ => return None,
+    };
+    if !sheet.is_sparse(column) || sheet.values(column).collect::<HashSet<_>>().len() < least_kinds {
+        return None;
+    }
+    let (mut patients, is_named) = (Patients::new(sheet), sheet.with_role(Role::Patient).is_some());
+    let (mut origins, mut latest) = (Vec::new(), None);
+    let (mut runs, mut blank_starts) = (0, 0);
+    for row in 0..sheet.rows.len() {
+        let patient = is_named.then(|| patients.of(row).0);
+        let (starts, is_blank) =
+            (latest.replace(patient) != Some(patient), sheet.text(row, column).trim().is_empty());
+        runs += usize::from(starts);
+        blank_starts += usize::from(starts && is_blank);
+        origins.push(if is_blank && !starts { origins[row - 1] } else { row as u32 });
+    }
+    // Values that are merely missing are missing from patients' first rows too.
+    (10 * blank_starts <= runs && (0..).zip(&origins).any(|(row, &origin)| row != origin)).then_some(origins)
+}
