@@ -92,7 +92,7 @@ test("cancelling keeps the earlier result, and the page goes on working", async 
   await goTo(page, "Impute");
   await page.getByLabel("Method").selectOption("Interpolation");
   await fillGaps(page);
-  await page.getByLabel("Method").selectOption("Nearest neighbours");
+  await page.getByLabel("Method").selectOption("Auto");
   await page.getByRole("button", { name: "Fill again" }).click();
   await page.getByRole("button", { name: "Cancel" }).click();
   await expect(page.getByText("Cancelled. Nothing was changed.")).toBeVisible();

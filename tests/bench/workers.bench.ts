@@ -17,11 +17,18 @@ async function withCores(page: Page, cores: number) {
   return page.evaluateHandle(() => {
     const stages: number[][] = [];
     const post = Worker.prototype.postMessage;
+    // With one worker, a task begins when the stage has loaded or the task before it has ended.
+    let began = 0;
+    const end = ({ data }: MessageEvent) => {
+      if (!data.Output) return;
+      stages[stages.length - 1].push(performance.now() - began);
+      began = performance.now();
+    };
     Worker.prototype.postMessage = function (message, ...rest: []) {
-      if (message?.Load) stages.push([]);
-      if (message?.Run) {
-        const [tasks, start] = [stages[stages.length - 1], performance.now()];
-        this.addEventListener("message", () => tasks.push(performance.now() - start), { once: true });
+      if (message?.Load) {
+        stages.push([]);
+        began = performance.now();
+        this.addEventListener("message", end);
       }
       post.call(this, message, ...rest);
     };

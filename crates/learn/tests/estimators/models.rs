@@ -1,10 +1,10 @@
-use ndarray::array;
+use ndarray::{Array2, array};
 use otolab_learn::bayes::NaiveBayes;
 use otolab_learn::linear::{LeastSquares, LinearSvm, Logistic, LogisticTable};
 use otolab_learn::neighbours::Knn;
 use otolab_learn::trees::{AdaBoost, Boosting, Cart, Features, Forest, Growth};
 use otolab_learn::unsupervised::{k_means, principal_components};
-use otolab_learn::{Error, Estimator, Examples, Loss, Predictor, Recipe};
+use otolab_learn::{Error, Estimator, Examples, Loss, MOST_SAMPLED_ROWS, Predictor, Recipe};
 
 use crate::{TRAIN, X, assert_matches, doubles, fit, floats, test, train};
 
@@ -124,4 +124,19 @@ fn components_and_clusters_match() {
     assert_matches("inertia", [k_means(x.view(), 3, 0).unwrap().inertia], 0.01 * doubles("inertia")[0]);
     let alike = array![[1.0, 2.0], [1.0, 2.0], [3.0, 4.0]];
     assert_eq!(k_means(alike.view(), 3, 0), Err(Error::TooFewRows { different: 2, needed: 3 }));
+}
+
+#[test]
+fn forests_and_knn_sample_a_large_cohort_from_all_of_it() {
+    let rows = 3 * MOST_SAMPLED_ROWS;
+    let x = Array2::from_shape_fn((rows, 1), |(row, _)| row as f32);
+    let y = x.column(0).to_vec();
+    let examples = Examples::new(x.view(), &y);
+    let forest = Forest { trees: 5, ..Forest::new(Loss::Squared) }.fit(&examples, 1).unwrap();
+    assert!(forest.trees.iter().all(|tree| tree.nodes[0].cover == MOST_SAMPLED_ROWS as f32));
+    let found = Knn { neighbours: 1, by_distance: false }.fit(&examples, 1).unwrap().predict(x.view());
+    assert_eq!(found.iter().zip(&y).filter(|(found, own)| found == own).count(), MOST_SAMPLED_ROWS);
+    for predicted in [found, forest.predict(x.view())] {
+        assert!(predicted.iter().zip(&y).all(|(predicted, truth)| (predicted - truth).abs() < 60.0));
+    }
 }
