@@ -25,6 +25,8 @@ pub struct Dataset {
     pub(crate) imputation: RefCell<Option<Rc<Imputation>>>,
     /// As the latest form of a study read it, for the run that follows.
     pub(crate) intake: RefCell<Option<(Settings, Rc<Intake>)>>,
+    /// As CSV.
+    pub(crate) predictions: RefCell<Option<String>>,
     pub(crate) labels: RefCell<Option<Rc<Labels>>>,
     pub(crate) sorted_map: RefCell<Option<Rc<SortedMap>>>,
     /// Each data row with each curve that has a cell in it, sorted.
@@ -54,6 +56,7 @@ impl Dataset {
             audiograms,
             imputation,
             intake: RefCell::default(),
+            predictions: RefCell::default(),
             labels: RefCell::default(),
             sorted_map: RefCell::default(),
             rows_and_curves,

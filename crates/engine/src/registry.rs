@@ -64,6 +64,7 @@ registry! {
         study::OpenModel,
         study::PredictFile,
         study::PredictPatient,
+        study::SavePredictions,
         study::SetUp,
         study::Settings,
         study::Template,

@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::data::checksum;
+use crate::impute::Downloaded;
 use crate::job::{Runner, Stage};
-use crate::{DEFAULT_SEED, Dataset, Request, Result, Session};
+use crate::words::stem;
+use crate::{DEFAULT_SEED, Dataset, Error, Request, Result, Session};
 
 pub(crate) fn file(dataset: &Dataset) -> File<'_> {
     // The studies' own demo files say what they are. The general one, saved and opened again, does not.
@@ -141,7 +143,34 @@ impl Request for PredictFile {
     async fn serve(self, session: &Session, runner: &impl Runner) -> Result<FilePrediction> {
         let (dataset, model) = (session.dataset()?, SavedModel::open(&self.0)?);
         let reasons = runner.run(ReasonStage(model.clone()), model.batches(file(&dataset))?).await?;
-        Ok(model.predict_file(file(&dataset), &reasons.concat())?)
+        let (prediction, csv) = model.predict_file(file(&dataset), &reasons.concat())?;
+        runner.confirm().await?;
+        dataset.predictions.replace(Some(csv));
+        Ok(prediction)
+    }
+}
+
+/// The latest predictions for the open file, as CSV.
+#[derive(Serialize, Deserialize)]
+pub struct SavePredictions {
+    /// Adds the byte order mark without which Excel misreads accents.
+    pub for_excel: bool,
+}
+
+impl Request for SavePredictions {
+    type Reply = Downloaded;
+
+    async fn serve(self, session: &Session, _: &impl Runner) -> Result<Downloaded> {
+        let dataset = session.dataset()?;
+        let predictions = dataset.predictions.borrow();
+        let csv =
+            predictions.as_ref().ok_or_else(|| Error::input("Nothing is predicted yet. Predict first."))?;
+        let bytes = [if self.for_excel { "\u{feff}" } else { "" }, csv].concat().into_bytes().into();
+        Ok(Downloaded {
+            name: format!("{}-predictions.csv", stem(&dataset.name)),
+            mime: "text/csv".into(),
+            bytes,
+        })
     }
 }
 

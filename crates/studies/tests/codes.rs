@@ -20,13 +20,8 @@ fn assert_says(setup: &Setup, ears: usize, note: &str) {
     assert!(setup.notes.join(" ").contains(note), "{:?}", setup.notes);
 }
 
-fn bedside(csv: &str) -> Result<FilePrediction> {
-    let model = SavedModel::bedside().unwrap();
-    with_file(csv, |file| {
-        let reasons: Vec<_> =
-            model.batches(file)?.iter().flat_map(|batch| model.leading_reasons(batch)).collect();
-        model.predict_file(file, &reasons)
-    })
+fn bedside(csv: &str) -> Result<(FilePrediction, String)> {
+    predict_with(&SavedModel::bedside().unwrap(), csv)
 }
 
 #[test]
@@ -133,7 +128,7 @@ fn a_coded_side_is_refused_with_its_cause() {
 
 #[test]
 fn the_bedside_model_uses_single_thresholds_and_needs_a_level() {
-    let singles = bedside(
+    let (singles, table) = bedside(
         "ID,Age,Days to treatment,Affected side,R500,R1000,R2000,R4000,L500,L1000,L2000,L4000\n\
          1,50,3,Right,20,30,40,50,10,10,10,10\n2,50,30,Left,5,5,5,5,90,90,100,100\n3,50,3,Right,,,,40,10,10,10,10\n",
     )
@@ -141,20 +136,18 @@ fn the_bedside_model_uses_single_thresholds_and_needs_a_level() {
     let means = bedside("ID,Age,Delay,PTA,PTA other\n1,50,3,35,10\n2,50,30,95,5\n3,50,3,,10\n").unwrap();
     let chances =
         |csv: &str| csv.lines().map(|line| line.split(',').nth(3).unwrap().to_owned()).collect::<Vec<_>>();
-    assert_eq!((singles.rows, chances(&singles.csv)), (2, chances(&means.csv)));
+    assert_eq!((singles.rows, chances(&table)), (2, chances(&means.1)));
     assert!(singles.warnings.join(" ").contains("0.5, 1, 2 and 4 kHz"));
     let typed = SavedModel::bedside().unwrap().predict(&[("Age".into(), "50".into())].into());
-    for cause in
-        [singles.csv, bedside("ID,Age\n1,50\n").unwrap_err().to_string(), typed.unwrap_err().to_string()]
-    {
+    for cause in [table, bedside("ID,Age\n1,50\n").unwrap_err().to_string(), typed.unwrap_err().to_string()] {
         assert!(cause.contains("needs the affected ear's hearing level"), "{cause}");
     }
-    assert_eq!(bedside(&Study::SuddenLoss.demo(1)).unwrap().rows, 611);
+    assert_eq!(bedside(&Study::SuddenLoss.demo(1)).unwrap().0.rows, 611);
 }
 
 /// The bedside model's chance for one patient with these columns, and for one more who makes their meaning plain.
 fn chance(names: &str, cells: &str, other: &str) -> String {
-    let csv = bedside(&format!("ID,PTA,{names}\n1,70,{cells}\n2,70,{other}\n")).unwrap().csv;
+    let csv = bedside(&format!("ID,PTA,{names}\n1,70,{cells}\n2,70,{other}\n")).unwrap().1;
     csv.lines().nth(1).unwrap().split(',').nth(3).unwrap().to_owned()
 }
 

@@ -63,12 +63,12 @@ fn a_typed_patient_gets_what_the_same_row_of_a_file_gets() {
         ("Air 500 Hz", "90"),
     ])
     .unwrap();
-    let file = predict_file(
-        &REPORT,
+    let (file, csv) = predict_with(
+        &model(&REPORT),
         "Patient,Age,Years of deafness,Memory,Cause,500 Hz,1000 Hz\n=x,60,12.5,1,Noise,90,\n",
     )
     .unwrap();
-    let cells: Vec<&str> = file.csv.lines().nth(1).unwrap().split(',').collect();
+    let cells: Vec<&str> = csv.lines().nth(1).unwrap().split(',').collect();
     assert!(cells[0] == "'=x" && file.models.is_empty());
     let bars = |part: usize| {
         typed.parts[part]
@@ -112,9 +112,9 @@ fn a_simulated_model_says_so_and_refuses_a_real_file() {
     assert!(report.model_file.contains("\"simulated\":true") && model(&report).card().simulated);
     assert_eq!(predict_file(&report, &stapedotomies(5, 1)).unwrap_err(), Error::SimulatedModel);
     assert!(
-        predict_file(&report, &demo)
+        predict_with(&model(&report), &demo)
             .unwrap()
-            .csv
+            .1
             .lines()
             .skip(1)
             .all(|line| line.contains("simulated model"))

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use otolab_cohort::limits;
-use otolab_engine::study::{Card, Field, OpenModel, PredictFile, PredictPatient, Prediction};
+use otolab_engine::study::{
+    Card, Field, OpenModel, PredictFile, PredictPatient, Prediction, SavePredictions,
+};
 use otolab_engine::{Error, Result};
 use otolab_figures::study::sections;
 use web_sys::File;
@@ -161,14 +163,11 @@ fn ManyPatients() -> impl IntoView {
     let app = use_app();
     let job = Job::<PredictFile>::of(app);
     let save = move |_| {
-        if let (Some(predicted), Some(data)) = (job.result.read().as_ref(), app.overview.read().as_ref()) {
-            browser::download(
-                &format!("{}-predictions.csv", data.stem()),
-                "text/csv",
-                format!("\u{feff}{}", predicted.csv).as_bytes(),
-            );
-            job.run.mark_saved();
-        }
+        spawn_local(async move {
+            if app.download(SavePredictions { for_excel: true }).await {
+                job.run.mark_saved();
+            }
+        });
     };
     view! {
         <section class="card">

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use otolab_engine::study::{Bedside, OpenModel, PredictFile};
+use otolab_engine::study::{Bedside, OpenModel, PredictFile, SavePredictions};
 use otolab_engine::{Result, Session};
 use serde_json::json;
 
@@ -40,7 +40,7 @@ impl Arguments {
                 "notes": predicted.warnings,
             }))?;
         } else {
-            print(&predicted.csv)?;
+            print(&ask(&session, SavePredictions { for_excel: false })?.bytes)?;
         }
         eprintln!("{}", predicted.finding);
         predicted.warnings.iter().for_each(|warning| eprintln!("{warning}"));

@@ -26,8 +26,6 @@ pub struct FilePrediction {
     pub models: Vec<ModelScore>,
     pub warnings: Vec<String>,
     pub parts: Vec<Part>,
-    /// A line for each treated ear.
-    pub csv: String,
 }
 
 /// Some ears of a file, whose reasons are one task.
@@ -54,8 +52,8 @@ impl SavedModel {
         self.reasons(&batch.0).into_iter().map(leading).collect()
     }
 
-    /// `reasons` are the [`Self::leading_reasons`] of all its [`Self::batches`].
-    pub fn predict_file(&self, file: File, reasons: &[String]) -> Result<FilePrediction> {
+    /// `reasons` are the [`Self::leading_reasons`] of all its [`Self::batches`]. The CSV has a line for each treated ear.
+    pub fn predict_file(&self, file: File, reasons: &[String]) -> Result<(FilePrediction, String)> {
         let settings = self.settings_for(file)?;
         let sheet = Sheet::new(file, &settings)?;
         let Enrolment { ears, left_out, .. } = Enrolment::of_treated_ears(&sheet)?;
@@ -117,13 +115,12 @@ impl SavedModel {
             models: Vec::new(),
             warnings,
             parts: Vec::new(),
-            csv: self.csv(&ears, &frame, &reviews, reasons),
         };
         // A file of new patients has no outcomes, and the study's refusal of it is no fault here.
         if let Ok(intake) = Intake::of(&sheet) {
             self.validate(&self.frame(&sheet, &intake.ears), &intake, &mut prediction);
         }
-        Ok(prediction)
+        Ok((prediction, self.csv(&ears, &frame, &reviews, reasons)))
     }
 
     /// Roles keep their columns where the file has them, and are guessed anew where it does not.

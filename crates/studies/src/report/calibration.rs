@@ -11,6 +11,7 @@ use crate::intake::roles::{AGE, SEX, SITE, SURGEON};
 use crate::pipeline::LEAST_SHARING;
 
 const MOST_GROUPS: usize = 12;
+const MOST_ROC_POINTS: usize = 1000;
 const PATIENTS_PER_BIN: usize = 15;
 
 pub(super) fn part(tested: Tested, verdict: &Verdict, coverage: Option<Estimate>) -> Part {
@@ -44,7 +45,7 @@ pub(crate) fn calibration(forecasts: &Forecasts, quantity: &Quantity) -> Vec<Exh
         let points = calibration_curve(&truths, &predictions, bins)
             .into_iter()
             .map(|bin| (bin.predicted, bin.observed.mean));
-        let roc = roc_curve(&truths, &predictions).into_iter().map(|[x, y]| (x, y)).collect();
+        let roc = thinned(&roc_curve(&truths, &predictions));
         return vec![
             chart(
                 Axes::new("Calibration", "Predicted chance", "Observed share", 2),
@@ -75,6 +76,12 @@ pub(crate) fn calibration(forecasts: &Forecasts, quantity: &Quantity) -> Vec<Exh
     let axes =
         Axes::new("Calibration", format!("Mean prediction ({unit})"), format!("Mean result ({unit})"), 1);
     vec![chart(axes, "Groups of predictions", Stroke::Dotted, (0..bins).map(point).collect(), "Perfect")]
+}
+
+/// A large cohort's curve has more points than a chart can show. Its ends stay.
+fn thinned(curve: &[[f64; 2]]) -> Vec<(f64, f64)> {
+    let (last, steps) = (curve.len() - 1, curve.len().min(MOST_ROC_POINTS) - 1);
+    (0..=steps).map(|step| curve[step * last / steps.max(1)]).map(|[x, y]| (x, y)).collect()
 }
 
 fn confusion_matrix(forecasts: &Forecasts, event: &str) -> Exhibit {

@@ -38,7 +38,10 @@ pub fn model(report: &Report) -> SavedModel {
 }
 
 pub fn predict_file(report: &Report, csv: &str) -> Result<FilePrediction> {
-    let model = model(report);
+    Ok(predict_with(&model(report), csv)?.0)
+}
+
+pub fn predict_with(model: &SavedModel, csv: &str) -> Result<(FilePrediction, String)> {
     with_file(csv, |file| {
         let reasons: Vec<String> =
             model.batches(file)?.iter().flat_map(|batch| model.leading_reasons(batch)).collect();
