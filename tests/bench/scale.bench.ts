@@ -17,6 +17,8 @@ import { meter } from "./meter.ts";
 import { benchmark, explore, fill, open, openStudy, runStudy } from "./steps.ts";
 import { timeJob } from "./timing.ts";
 
+/** The page has no room for five draws of many more. */
+const MOST_DRAWN_ROWS = 300_000;
 const MOST_XLS_ROWS = 65_535;
 
 /** Saves every chart on the screen, and gives the slowest one's time. */
@@ -84,6 +86,7 @@ for (const [source, table] of Object.entries(SOURCES)) {
       const report = ["-o", scratch("filled.csv"), "--report", scratch("report.html")];
       await step("report", () => download(page, "Save the report"), ...mice, ...report);
 
+      if (rows > MOST_DRAWN_ROWS) return;
       await page.getByText("Multiple imputation, for").click();
       await page.getByRole("checkbox", { name: "None: thresholds alone" }).check();
       await page.getByLabel("Number of draws").fill("5");

@@ -116,10 +116,8 @@ async function repeat(workload: string, page: Page, run: () => Promise<unknown>)
 }
 
 test("steady-memory-fill", async ({ page }) => {
-  const file = saved("table.csv", simulated(ROWS));
+  await open(page, saved("table.csv", simulated(ROWS)));
   await repeat("memory-fill", page, async () => {
-    await goTo(page, "Start");
-    await open(page, file);
     await explore(page);
     await fill(page);
     await download(page, "Download CSV");

@@ -11,7 +11,6 @@ const MANY = 16;
 async function withCores(page: Page, cores: number) {
   const session = await page.context().newCDPSession(page);
   await session.send("Emulation.setHardwareConcurrencyOverride", { hardwareConcurrency: cores });
-  page.once("dialog", (dialog) => dialog.accept());
   await page.goto(new URL(`?cores=${cores}`, page.url()).href);
   await page.evaluate(() => self.otolab.launcher().then(() => {}));
   return page.evaluateHandle(() => {

@@ -26,11 +26,16 @@ impl<T: Copy + Default + AddAssign> Bootstrap<T> {
             groups[group] += unit;
         }
         let total = |places: &[usize]| {
-            let mut total = T::default();
-            for &place in places {
-                total += groups[place];
+            // Four sums side by side need not wait for each other.
+            let ([mut a, mut b, mut c, mut d], (fours, rest)) = ([T::default(); 4], places.as_chunks::<4>());
+            for four in fours {
+                a += groups[four[0]];
+                b += groups[four[1]];
+                c += groups[four[2]];
+                d += groups[four[3]];
             }
-            total
+            rest.iter().map(|&place| groups[place]).chain([b, c, d]).for_each(|part| a += part);
+            a
         };
         let mut places: Vec<usize> = (0..groups.len()).collect();
         let whole = total(&places);
