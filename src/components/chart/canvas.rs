@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use leptos::prelude::*;
 use leptos::{ev, html};
 use otolab_figures::{Position, Scene};
@@ -15,13 +17,23 @@ pub struct Click {
     pub width: f64,
 }
 
-/// Sizes the canvas to the scene, and paints it.
-pub(super) fn paint(canvas: &HtmlCanvasElement, scene: &Scene, scale: f64) {
+fn resize(canvas: &HtmlCanvasElement, scene: &Scene, scale: f64) {
     let (width, height) = scene.pixels(scale);
     if (canvas.width(), canvas.height()) != (width, height) {
         canvas.set_width(width);
         canvas.set_height(height);
     }
+}
+
+fn is_in_view(canvas: &HtmlCanvasElement) -> bool {
+    let (place, window_height) = (canvas.get_bounding_client_rect(), window().inner_height().ok());
+    place.bottom() > 0.0
+        && window_height.and_then(|height| height.as_f64()).is_none_or(|height| place.top() < height)
+}
+
+/// Sizes the canvas to the scene, and paints it.
+pub(super) fn paint(canvas: &HtmlCanvasElement, scene: &Scene, scale: f64) {
+    resize(canvas, scene, scale);
     let painted =
         CanvasBackend::with_canvas_object(canvas.clone()).map(|backend| scene.paint(backend, scale));
     if !matches!(painted, Some(Ok(()))) {
@@ -38,10 +50,19 @@ pub fn ChartCanvas(figure: AnyFigure, on_click: Option<Callback<Click>>) -> impl
         move |_| (width.get() > 0.0).then(|| figure.read().scene(width.get(), &theme.get())),
         |_, _| true,
     );
-    Effect::new(move || {
-        if let (Some(canvas), Some(scene)) = (canvas.get(), scene.read().as_ref()) {
-            paint(&canvas, scene, scale.get());
+    let paint_latest = move || {
+        let (canvas, scene) = (canvas.try_get_untracked()??, scene.try_read_untracked()?);
+        scene.as_ref().map(|scene| paint(&canvas, scene, scale.get_untracked()))
+    };
+    Effect::new(move |_| {
+        let canvas = canvas.get()?;
+        resize(&canvas, scene.read().as_ref()?, scale.get());
+        if is_in_view(&canvas) {
+            return paint_latest();
         }
+        // Each chart that is out of sight gets a task of its own, so that a long result does not hold the page.
+        set_timeout(move || _ = paint_latest(), Duration::ZERO);
+        None
     });
     // Derived from the canvas's whole pixels, or the browser would resample it.
     let shown_width = move || format!("{}px", (width.get() * scale.get()).round() / scale.get());
