@@ -7,7 +7,6 @@ use std::rc::Rc;
 
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
-use js_sys::Date;
 use otolab_engine::impute::Downloaded;
 use otolab_engine::job::{Runner, Stage};
 use otolab_engine::registry::{self, LoadedStage, RequestVisitor};
@@ -19,9 +18,6 @@ use web_sys::{DedicatedWorkerGlobalScope, File, FilePropertyBag, MessageEvent};
 
 use super::message::{FromWorker, Opaque, StageOrder, ToWorker};
 
-/// The page draws each partial result whole, on cores that the workers are using.
-const PARTIAL_PAUSE_MS: f64 = 1000.0;
-
 pub fn serve() {
     std::panic::set_hook(Box::new(|panic| post(&FromWorker::Crashed(panic.to_string()))));
     let data = Rc::new(DataWorker::default());
@@ -29,10 +25,7 @@ pub fn serve() {
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         match Opaque(event.data()).decode().expect("the page sends only its own messages") {
             ToWorker::Ask { request, name, body } => {
-                let asked = Asked {
-                    runner: PoolRunner { data: data.clone(), request, published_ms: Cell::default() },
-                    body,
-                };
+                let asked = Asked { runner: PoolRunner { data: data.clone(), request }, body };
                 if let Err(error) = registry::visit_request(&name, asked) {
                     post(&FromWorker::Reply { request, reply: Err(error) });
                 }
@@ -129,7 +122,6 @@ fn encode_reply(reply: &(impl Serialize + 'static)) -> Result<Opaque> {
 struct PoolRunner {
     data: Rc<DataWorker>,
     request: u32,
-    published_ms: Cell<f64>,
 }
 
 impl Runner for PoolRunner {
@@ -166,10 +158,7 @@ impl Runner for PoolRunner {
     }
 
     fn publish<T: Serialize>(&self, partial: impl FnOnce() -> T) {
-        if Date::now() - self.published_ms.get() >= PARTIAL_PAUSE_MS
-            && let Ok(reply) = Opaque::encode(&partial())
-        {
-            self.published_ms.set(Date::now());
+        if let Ok(reply) = Opaque::encode(&partial()) {
             post(&FromWorker::Partial { request: self.request, reply });
         }
     }

@@ -74,7 +74,8 @@ fn unruly(limit: usize) -> Unruly {
 fn results_stream_and_do_not_depend_on_the_order_of_tasks() {
     let (session, runner) = (clinic(120), unruly(usize::MAX));
     assert_eq!(run(&session, light(), &runner), run(&session, light(), &Inline));
-    assert_eq!(runner.published.take(), [0, 0, 0, 0, 1, 2, 3]);
+    // How many previews follow the first depends on the clock.
+    assert!(runner.published.take().ends_with(&[0, 1, 2, 3]));
 }
 
 #[test]

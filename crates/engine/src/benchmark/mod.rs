@@ -6,6 +6,8 @@ mod settings;
 mod tally;
 mod verdict;
 
+use std::time::Duration;
+
 use otolab_impute::Method;
 use otolab_impute::benchmark::{Outcome, Protocol, Sample, Trial};
 use otolab_impute::gaps::Distribution;
@@ -20,6 +22,9 @@ pub use scope::{Scope, Survey};
 pub use settings::{Benchmark, PAPER_SIZES, Preset};
 use tally::Tally;
 pub use verdict::{Agreement, Safety, Verdict};
+
+/// The page draws each preview whole, on cores that the workers are using.
+const PREVIEW_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TrialStage {
@@ -119,7 +124,7 @@ impl Request for Benchmark {
         let mut tally = Tally::new(&plan);
         let mut waiting: Vec<Option<Timed>> = vec![None; trials.len()];
         // Outcomes are counted in the order of their trials, whichever worker ends first.
-        let (mut next, mut current) = (0, Vec::new());
+        let (mut next, mut current, mut previewed) = (0, Vec::new(), None::<Instant>);
         let finished = |index: usize, output| {
             waiting[index] = Some(output);
             while let Some(output) = waiting.get_mut(next).and_then(Option::take) {
@@ -128,7 +133,11 @@ impl Request for Benchmark {
                 if current.len() == per_simulation {
                     tally.add_simulation(&std::mem::take(&mut current));
                     runner.publish(|| tally.report(&dataset));
-                } else if next < per_simulation && next.is_multiple_of(plan.methods.len()) {
+                } else if next < per_simulation
+                    && next.is_multiple_of(plan.methods.len())
+                    && previewed.is_none_or(|at| at.elapsed() >= PREVIEW_PAUSE)
+                {
+                    previewed = Some(Instant::now());
                     runner.publish(|| Tally::new(&plan).preview(&current, &dataset));
                 }
             }
