@@ -60,3 +60,10 @@ test("the table shows each new run's values", async ({ page }) => {
   await fillGaps(page);
   await expect(filled).toHaveText("20");
 });
+
+test("a newly opened table fills its frame without being scrolled", async ({ page }) => {
+  await openFile(page, smallCohort());
+  const table = page.getByRole("region", { name: "The table" });
+  await expect(table.getByRole("rowheader", { name: "17", exact: true })).toBeAttached({ timeout: 5000 });
+  await expect(table.getByRole("columnheader", { name: "8000 Hz" })).toBeAttached();
+});

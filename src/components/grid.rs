@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use futures::StreamExt;
+use futures::channel::mpsc;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use leptos::{ev, html};
 use otolab_cohort::Status;
 use otolab_engine::data::{Cell, ColumnOverview, Overview, Row, Rows};
@@ -107,14 +110,20 @@ pub fn Grid(
     on_cleanup(move || resizing.remove());
 
     let wanted = Memo::new(move |_| layout.read_value().window(viewport.get(), with_fills));
-    // A resource asks for one window at a time, so fast scrolling builds no queue.
-    let fetched = LocalResource::new(move || {
+    let shown = RwSignal::new((wanted.get_untracked(), Vec::<Row>::new()));
+    // One window is asked for at a time, and one more change waits, so fast scrolling builds no queue.
+    let (mut changed, mut changes) = mpsc::channel(0);
+    Effect::new(move || {
         fills.inspect(Track::track);
-        let window = wanted.get();
-        async move { Some((window.clone(), app.ask(window).await.ok()?)) }
+        wanted.with(|_| _ = changed.try_send(()));
     });
-    let shown =
-        Memo::new(move |_| fetched.get().flatten().unwrap_or_else(|| (wanted.get_untracked(), Vec::new())));
+    spawn_local(async move {
+        while let Some(window) = changes.next().await.and_then(|()| wanted.try_get_untracked()) {
+            if let Ok(rows) = app.ask(window.clone()).await {
+                shown.try_set((window, rows));
+            }
+        }
+    });
 
     let template = move || layout.read_value().template(&shown.read().0.columns);
     let body_top = move || {
