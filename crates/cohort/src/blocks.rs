@@ -51,18 +51,33 @@ pub(crate) fn check(sheet: &Sheet) -> Result<(), Error> {
     })
 }
 
-/// Whether a title such as "Bone conduction thresholds" is all that names the conduction.
-pub(crate) fn is_titled_bone(sheet: &Sheet) -> bool {
-    let says_conduction =
-        |role: Role| role == Role::Conduction || role.series().is_some_and(|it| it.conduction.is_some());
-    let says_bone = |row: usize| match filled(&sheet.table, row).collect::<Vec<_>>()[..] {
-        [(_, title)] => {
-            let name = Name::parse(title);
-            name.is_clean() && name.series.conduction == Some(Conduction::Bone)
-        }
-        _ => false,
+/// What only a title such as "Bone conduction thresholds", or the sheet's name, says of the ear and the conduction.
+pub(crate) fn titled(sheet: &Sheet, sheet_name: Option<&str>) -> Series {
+    let titles =
+        (0..sheet.header_row).filter_map(|row| match filled(&sheet.table, row).collect::<Vec<_>>()[..] {
+            [(_, title)] => Some(title),
+            _ => None,
+        });
+    let names =
+        titles.chain(sheet_name).filter(|title| is_telling(title)).map(Name::parse).filter(Name::is_clean);
+    let said = names.fold(Series::default(), |said, name| said.or(name.series));
+    let is_unsaid = |role: Role, says: fn(Series) -> bool| {
+        !sheet.columns.iter().any(|column| column.role == role || column.role.series().is_some_and(says))
     };
-    (0..sheet.header_row).any(says_bone) && !sheet.columns.iter().any(|column| says_conduction(column.role))
+    let is_bone = |&path: &Conduction| path == Conduction::Bone;
+    Series {
+        ear: said.ear.filter(|_| is_unsaid(Role::Ear, |series| series.ear.is_some())),
+        conduction: said
+            .conduction
+            .filter(is_bone)
+            .filter(|_| is_unsaid(Role::Conduction, |series| series.conduction.is_some())),
+        ..Series::default()
+    }
+}
+
+/// Initials such as "AL" may be anyone's.
+fn is_telling(heading: &str) -> bool {
+    heading.len() > 3 || heading == "BC"
 }
 
 fn filled(table: &Table, row: usize) -> impl Iterator<Item = (usize, &str)> {
@@ -101,8 +116,7 @@ fn is_heading(sheet: &Sheet, levels: &[usize], row: usize) -> bool {
         let may_head = if header_follows {
             levels.contains(&column)
         } else {
-            // Initials such as "AL" may be a patient who has no thresholds.
-            is_alone && Some(&column) <= levels.last() && (text.len() > 3 || text == "BC")
+            is_alone && Some(&column) <= levels.last() && is_telling(text)
         };
         let only_air = Series { conduction: Some(Conduction::Air), ..Series::default() };
         may_head

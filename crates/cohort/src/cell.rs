@@ -114,30 +114,37 @@ fn letters(text: &str) -> String {
 }
 
 fn says_no_response(letters: &str) -> bool {
-    matches!(letters, "nr" | "noresponse" | "noresp" | "nrl" | "mnr" | "nrm" | "↓" | "↘" | "↙")
+    matches!(letters, "nr" | "noresponse" | "noresp" | "notheard" | "nrl" | "mnr" | "nrm" | "↓" | "↘" | "↙")
 }
 
 fn without_level(text: &str) -> Reading {
     match letters(text).as_str() {
-        "" | "dnt" | "nt" | "na" | "#na" | "<na>" | "nan" | "null" | "cnt" | "nd" | "missing"
-        | "nottested" | "didnottest" | "couldnottest" | "notdone" | "notmeasured" | "couldnotobtain" => {
-            Reading::NotTested
-        }
+        "" | "na" | "#na" | "<na>" | "nan" | "null" | "nd" | "missing" => Reading::NotTested,
+        _ if says_untested(text) => Reading::NotTested,
         mark if says_no_response(mark) => Reading::NoResponse(None),
         _ => Reading::Unreadable,
     }
 }
 
-fn is_among(text: &str, words: &str) -> bool {
+/// Unlike a dash or `NA`, which say only that their own cell is empty.
+pub(crate) fn says_untested(text: &str) -> bool {
+    is_among(
+        &letters(text),
+        "dnt nt cnt nottested didnottest couldnottest notdone notmeasured couldnotobtain",
+    )
+}
+
+/// Whether the text is one of the words, in any letter case.
+pub fn is_among(text: &str, words: &str) -> bool {
     let text = folded(text.trim());
     words.split(' ').any(|word| word == text)
 }
 
 /// With the words for true that Excel writes in other languages.
 pub fn says_yes(text: &str) -> bool {
-    is_among(text, "1 y yes true t x ja oui si sí wahr vrai verdadero vero verdadeiro waar")
+    is_among(text, "1 y yes true t x ja oui si sí wahr vrai verdadero vero verdadeiro waar checked ✓ ✔")
 }
 
 pub fn says_no(text: &str) -> bool {
-    is_among(text, "0 n no false f nein non falsch faux falso onwaar")
+    is_among(text, "0 n no false f nein non falsch faux falso onwaar unchecked")
 }

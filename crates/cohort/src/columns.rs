@@ -3,15 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::header::Name;
-use crate::patients::Patients;
+use crate::patients::{self, Patients};
 use crate::sheet::Sheet;
-use crate::{Conduction, Error, ReadOptions, Role, Series, Stage, blocks, cell, ditto, responses, visits};
+use crate::{
+    Conduction, Error, ReadOptions, Role, Series, Stage, blocks, cell, ditto, labels, responses, visits,
+};
 
 /// A column with more different texts than this is judged by the rows up to there.
 const MOST_LABELS: usize = 60;
 
 /// Completes the roles that the header gave. The user's choices come first, and the rest is recognised.
-pub(crate) fn assign(sheet: &mut Sheet, options: &ReadOptions) -> Result<(), Error> {
+pub(crate) fn assign(
+    sheet: &mut Sheet,
+    sheet_name: Option<&str>,
+    options: &ReadOptions,
+) -> Result<(), Error> {
     let mut decided = vec![false; sheet.columns.len()];
     for (name, &role) in &options.mapping.roles {
         match sheet.column(name) {
@@ -29,14 +35,18 @@ pub(crate) fn assign(sheet: &mut Sheet, options: &ReadOptions) -> Result<(), Err
             .for_each(|column| column.role = Role::Other);
         (sheet.columns[patient].role, decided[patient]) = (Role::Patient, true);
     }
-    let open: Vec<usize> = (0..decided.len())
+    let mut open: Vec<usize> = (0..decided.len())
         .filter(|&column| !decided[column] && sheet.columns[column].role == Role::Other)
         .collect();
-    if sheet.with_role(Role::Patient).is_none() {
-        let ranked = open.iter().filter_map(|&column| Some((patient_rank(sheet, column)?, column)));
-        if let Some((_, column)) = ranked.min() {
-            sheet.columns[column].role = Role::Patient;
-        }
+    if sheet.with_role(Role::Patient).is_none()
+        && let Some(column) = patients::choose(sheet, &open)
+    {
+        sheet.columns[column].role = Role::Patient;
+    }
+    sheet.dittos = (0..sheet.columns.len()).map(|column| ditto::marked(sheet, column)).collect();
+    if let Some(ear) = tested_ear(sheet, &open) {
+        open.retain(|&column| column != ear);
+        open.insert(0, ear);
     }
     for &column in &open {
         if sheet.columns[column].role == Role::Other {
@@ -44,26 +54,70 @@ pub(crate) fn assign(sheet: &mut Sheet, options: &ReadOptions) -> Result<(), Err
             sheet.columns[column].role = role.unwrap_or(Role::Other);
         }
     }
-    if blocks::is_titled_bone(sheet) {
-        for (column, _) in sheet.columns.iter_mut().zip(&decided).filter(|(_, decided)| !**decided) {
-            if let Role::Threshold { series, .. } | Role::Level { series } = &mut column.role {
-                series.conduction = Some(Conduction::Bone);
-            }
+    let titled = blocks::titled(sheet, sheet_name);
+    for (column, _) in sheet.columns.iter_mut().zip(&decided).filter(|(_, decided)| !**decided) {
+        if let Role::Threshold { series, .. } | Role::Level { series } = &mut column.role {
+            *series = series.or(titled);
         }
     }
-    sheet.dittos = (0..sheet.columns.len()).map(|column| ditto::origins(sheet, column)).collect();
+    for column in 0..sheet.columns.len() {
+        if let Some(origins) = ditto::merged(sheet, column).or_else(|| ditto::marked(sheet, column)) {
+            sheet.dittos[column] = Some(origins);
+        }
+    }
     // These come last, as they are told by how they vary within an ear's visit.
     for column in open {
-        if sheet.columns[column].role == Role::Other && responses::is_flag(sheet, column) {
+        if sheet.columns[column].role != Role::Other {
+            continue;
+        }
+        if responses::is_flag(sheet, column) {
             sheet.columns[column].role = Role::Response;
+        } else if holds_test_years(sheet, column) {
+            sheet.columns[column].role = Role::Visit { month_first: false };
         }
     }
-    for column in sheet.columns.iter_mut().filter(|column| column.role == Role::Other) {
-        let name = Name::parse(&column.name);
-        let frequency = name.frequency.filter(|_| !name.doubtful);
-        column.resembles = frequency.map(|frequency| Role::Threshold { frequency, series: name.series });
+    for column in 0..sheet.columns.len() {
+        sheet.columns[column].resembles = resembles(sheet, column);
     }
     Ok(())
+}
+
+fn names_ear(name: &str) -> bool {
+    let ear = "ear side laterality ohr seite oreille côté oido oído lado oor lr rl";
+    is_made_of(name, ear, "test tested left right l r or of")
+}
+
+/// Beside "Ear", a "Side" may be that of the disease, which is the same in all of a patient's rows.
+fn tested_ear(sheet: &Sheet, open: &[usize]) -> Option<usize> {
+    let named = open.iter().copied().filter(|&column| names_ear(&sheet.columns[column].name));
+    named.clone().nth(1)?;
+    named.min_by_key(|&column| {
+        let varies = varies_within_an_ear(sheet, false, |row| sheet.text(row, column).trim());
+        (!varies, !mentions(&sheet.columns[column].name, "ear test"))
+    })
+}
+
+/// A year that never varies may be that of birth or of surgery.
+fn holds_test_years(sheet: &Sheet, column: usize) -> bool {
+    is_made_of(&sheet.columns[column].name, "year jahr année año", "test exam audiogram visit of")
+        && !is_taken(sheet, &Role::Visit { month_first: false })
+        && varies_within_an_ear(sheet, true, |row| sheet.text(row, column).trim())
+}
+
+fn resembles(sheet: &Sheet, column: usize) -> Option<Role> {
+    let text = &sheet.columns.get(column).filter(|column| column.role == Role::Other)?.name;
+    // R names the second of two columns `X500` as `X500.1`, and the tidyverse as `500...7`.
+    let first = text.rsplit_once('.').and_then(|(first, _)| {
+        sheet
+            .columns
+            .iter()
+            .find(|other| other.name == first.trim_end_matches('.') && other.role.is_threshold())
+    });
+    let name = Name::parse(text);
+    let frequency = name.frequency.filter(|_| !name.doubtful);
+    frequency
+        .map(|frequency| Role::Threshold { frequency, series: name.series })
+        .or(first.map(|first| first.role))
 }
 
 fn is_taken(sheet: &Sheet, role: &Role) -> bool {
@@ -72,6 +126,9 @@ fn is_taken(sheet: &Sheet, role: &Role) -> bool {
 
 /// Refuses roles that give no thresholds, or two readings of one.
 pub(crate) fn check(sheet: &Sheet) -> Result<(), Error> {
+    if sheet.columns.iter().take(2).map(|column| &column.name).eq([".imp", ".id"]) {
+        return Err(Error::Draws);
+    }
     let mut seen = HashMap::new();
     for column in &sheet.columns {
         let role = match column.role {
@@ -116,28 +173,6 @@ pub(crate) fn is_made_of(name: &str, needed: &str, allowed: &str) -> bool {
     reached[letters.len()] == Some(true)
 }
 
-/// Lower for a surer sign of the patient.
-fn patient_rank(sheet: &Sheet, column: usize) -> Option<usize> {
-    let name = &sheet.columns[column].name;
-    // Alone, these name a site, or cases and controls.
-    let is_binary = || sheet.values(column).collect::<BTreeSet<_>>().len() <= 2 && sheet.rows.len() > 2;
-    if name.eq_ignore_ascii_case("hospital") || name.eq_ignore_ascii_case("case") && is_binary() {
-        return None;
-    }
-
-    const PERSON: &str =
-        "patient patienten pat pt subject subj participant person client mrn seqn pid paciente";
-    const NUMBER: &str = "id identifier no nr num number nummer code key study unique";
-    [
-        (PERSON, NUMBER),
-        ("id identifier", "record study case number no unique"),
-        ("case record hospital chart", NUMBER),
-        (PERSON, "name"),
-    ]
-    .iter()
-    .position(|(needed, allowed)| is_made_of(name, needed, allowed))
-}
-
 pub(crate) fn mentions(name: &str, words: &str) -> bool {
     let name = name.to_lowercase();
     words.split(' ').any(|word| name.contains(word))
@@ -173,7 +208,8 @@ fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
     let is_most = |count: usize| 2 * count > sheet.rows.len();
     let varies = |flag: &dyn Fn(&str, &Name) -> bool| {
         let flagged = distinct.iter().zip(&labels).filter(|(text, label)| flag(text, label));
-        varies_within_an_ear(sheet, column, &flagged.map(|(text, _)| *text).collect(), false)
+        let flagged: BTreeSet<&str> = flagged.map(|(text, _)| *text).collect();
+        varies_within_an_ear(sheet, false, |row| flagged.contains(sheet.text(row, column).trim()))
     };
     let all_series = || sheet.columns.iter().filter_map(|column| column.role.series());
     let general = named(
@@ -197,12 +233,10 @@ fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
             && all_series().any(|series| !says(&series))
             && labels.iter().any(|label| !label.other_test && says(&label.series))
     };
-    let names_ear = named(
-        "ear side laterality ohr seite oreille côté oido oído lado lr rl",
-        "test tested left right l r or of",
+    let names_conduction = named(
+        "conduction transducer pathway acbc airbone airorbone leitung geleiding",
+        "type mode method test",
     );
-    let names_conduction =
-        named("conduction transducer pathway acbc airbone airorbone leitung", "type mode method test");
     let by_path = |path| {
         let letters_count = named("ab route voie via modality messart", "test");
         rows(&|text, label| {
@@ -242,7 +276,16 @@ fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
     let has_aided_and_unaided = has_label("aided") && has_label("unaided");
     let flag_varies = || varies(&|text, label| cell::says_yes(text) || label.other_test);
 
-    if names_ear && all_series().all(|series| series.ear.is_none())
+    // As "Bone conduction" with yes and no, or "AC/BC" with 1 and 2, which are then listed for the user.
+    let is_coded = |by_name: bool, says: fn(&Series) -> bool| {
+        let is_answer = |text: &&str| cell::says_yes(text) || cell::says_no(text);
+        let asks = says(&labels::asked_by(name)) && distinct.iter().all(is_answer);
+        (asks || by_name && distinct.len() == 2)
+            && all_series().any(|series| !says(&series))
+            && varies_within_an_ear(sheet, false, |row| sheet.text(row, column).trim())
+    };
+
+    if names_ear(name) && all_series().all(|series| series.ear.is_none())
         || !names_a_side && !is_taken(sheet, &Role::Ear) && holds(|series| series.ear.is_some(), false)
     {
         Some(Role::Ear)
@@ -250,9 +293,12 @@ fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
         |series| series.conduction.is_some(),
         names_conduction || general && long || has_air_and_bone,
     ) || names_conduction && long
+        || is_coded(names_conduction, |series| series.conduction.is_some())
     {
         Some(Role::Conduction)
-    } else if holds(|series| series.stage.is_some(), names_stage || names_visit || has_before_and_after()) {
+    } else if holds(|series| series.stage.is_some(), names_stage || names_visit || has_before_and_after())
+        || is_coded(false, |series| series.stage.is_some())
+    {
         Some(Role::Stage)
     } else if names_visit {
         Some(Role::Visit { month_first: visits::is_month_first(sheet.values(column)) })
@@ -265,21 +311,19 @@ fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
     }
 }
 
-/// Whether some ear has rows with one of these texts and rows without, in one visit if `by_visit`.
-pub(crate) fn varies_within_an_ear(
+/// Whether some ear has rows that differ in their `value`, in one visit if `by_visit`.
+pub(crate) fn varies_within_an_ear<T: Copy + PartialEq>(
     sheet: &Sheet,
-    column: usize,
-    texts: &BTreeSet<&str>,
     by_visit: bool,
+    value: impl Fn(usize) -> T,
 ) -> bool {
     let parts =
         |role: Role| role == Role::Ear || by_visit && matches!(role, Role::Stage | Role::Visit { .. });
     let keys: Vec<usize> = (0..sheet.columns.len()).filter(|&key| parts(sheet.columns[key].role)).collect();
     let (mut patients, mut first) = (Patients::new(sheet), HashMap::new());
     (0..sheet.rows.len()).any(|row| {
-        let flag = texts.contains(sheet.text(row, column).trim());
         let key: Vec<&str> = keys.iter().map(|&key| sheet.text(row, key).trim()).collect();
-        *first.entry((patients.of(row).0, key)).or_insert(flag) != flag
+        *first.entry((patients.of(row).0, key)).or_insert(value(row)) != value(row)
     })
 }
 

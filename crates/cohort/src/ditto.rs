@@ -1,4 +1,4 @@
-//! A stage, ear, conduction or date that is typed once for several rows, as merged cells leave it.
+//! A description that is typed once for several rows, with blanks below it, as merged cells leave it, or ditto marks.
 
 use std::collections::HashSet;
 
@@ -6,8 +6,27 @@ use crate::Role;
 use crate::patients::Patients;
 use crate::sheet::Sheet;
 
-/// For each row, the row that holds its value. `None` unless the column's blanks repeat the cell above.
-pub(crate) fn origins(sheet: &Sheet, column: usize) -> Option<Vec<u32>> {
+/// For each row, the row that holds its value. `None` unless the column describes rows and has ditto marks.
+pub(crate) fn marked(sheet: &Sheet, column: usize) -> Option<Vec<u32>> {
+    use Role::{Conduction, Ear, Patient, Stage, Visit};
+    let is_mark =
+        |row: usize| matches!(sheet.text(row, column).trim(), "\"" | "''" | "”" | "„" | "〃" | "ditto");
+    let rows = 0..sheet.rows.len();
+    if !matches!(sheet.columns[column].role, Patient | Ear | Conduction | Stage | Visit { .. })
+        || !rows.clone().any(is_mark)
+    {
+        return None;
+    }
+    let mut origin = 0;
+    let origins = rows.map(|row| {
+        origin = if is_mark(row) { origin } else { row as u32 };
+        origin
+    });
+    Some(origins.collect())
+}
+
+/// As [`marked`], for a column whose blanks repeat the cell above.
+pub(crate) fn merged(sheet: &Sheet, column: usize) -> Option<Vec<u32>> {
     let least_kinds = match sheet.columns[column].role {
         Role::Visit { .. } => 1,
         // Where only "BC" or "post" is ever typed, a blank is the other kind.

@@ -30,6 +30,11 @@ pub enum Error {
          Put all rows under one header, with a column for the ear, conduction or stage that tells them apart."
     )]
     StackedTables { row: usize, text: String },
+    #[error(
+        "The file holds multiple imputations, so every audiogram stands in it several times. \
+         Analyse it in R, and open the original or the filled table here."
+    )]
+    Draws,
     #[error("There is no sheet named \"{name}\". Choose one of: {}.", sheets.join(", "))]
     NoSuchSheet { name: String, sheets: Vec<String> },
     #[error("Row {0} cannot be the header, as it is empty. Choose the row that names the columns.")]

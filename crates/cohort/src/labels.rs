@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::columns::mentions;
 use crate::header::Name;
 use crate::sheet::Sheet;
-use crate::{Mapping, Role, Series, Stage, cell, visits};
+use crate::{Column, Conduction, Mapping, Role, Series, Stage, cell, visits};
 
 /// A text in a column that describes rows, and how it was read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,10 +73,47 @@ fn chosen<'a>(sheet: &Sheet, mapping: &'a Mapping, column: usize, text: &str) ->
     mapping.labels.get(&sheet.columns[column].name)?.get(text).map(String::as_str)
 }
 
+/// The conduction or stage that a column of yes and no asks about, as "Bone conduction" and "postop" do.
+pub(crate) fn asked_by(heading: &str) -> Series {
+    let Name { series, says_before, frequency, .. } =
+        Some(Name::parse(heading)).filter(Name::is_clean).unwrap_or_default();
+    // "Final" and "Baseline" say nothing of a treatment.
+    let stage = series.stage.filter(|_| says_before || mentions(heading, "post after"));
+    let asked = Series { conduction: series.conduction, stage, ..Series::default() };
+    if heading.len() > 1 && frequency.is_none() { asked } else { Series::default() }
+}
+
+/// Some texts mean something only under their column's name.
+fn read_in_column(column: &Column, text: &str) -> Name {
+    let asked = asked_by(&column.name);
+    let opposite = Series {
+        conduction: asked
+            .conduction
+            .map(|path| if path == Conduction::Air { Conduction::Bone } else { Conduction::Air }),
+        stage: asked.stage.map(|stage| if stage == Stage::Pre { Stage::Post } else { Stage::Pre }),
+        ..asked
+    };
+    match (column.role, text) {
+        // Droite and gauche, derecho and izquierdo.
+        (Role::Ear, "D" | "d") => Name::parse("right"),
+        (Role::Ear, "G" | "g" | "I" | "i") => Name::parse("left"),
+        (Role::Conduction | Role::Stage, _) if cell::says_yes(text) => {
+            Name { series: asked, ..Name::default() }
+        }
+        (Role::Conduction | Role::Stage, _) if cell::says_no(text) => {
+            Name { series: opposite, ..Name::default() }
+        }
+        _ => Name::parse(text),
+    }
+}
+
 fn read_label(sheet: &Sheet, mapping: &Mapping, index: usize, text: &str, has_treatment: bool) -> Label {
     let column = &sheet.columns[index];
     let chosen = chosen(sheet, mapping, index, text);
-    let mut name = Name::parse(chosen.unwrap_or(text));
+    let mut name = match chosen {
+        Some(word) => Name::parse(word),
+        None => read_in_column(column, text),
+    };
     if has_treatment && column.role == Role::Stage && visits::is_later(chosen.unwrap_or(text)) {
         name.series.stage.get_or_insert(Stage::Post);
     }

@@ -9,7 +9,7 @@ use crate::header::frequency_of;
 use crate::labels::{Label, Labeller};
 use crate::patients::Patients;
 use crate::sheet::Sheet;
-use crate::{Conduction, Curve, Error, Mapping, Place, Repeats, Role, Series, cell, limits, visits};
+use crate::{Conduction, Curve, Error, Mapping, Place, Repeats, Role, Series, cell, limits, masking, visits};
 
 #[derive(Debug)]
 pub(crate) struct Record {
@@ -36,6 +36,10 @@ pub(crate) struct Layout {
     pub repeated: usize,
     /// Rows without an ID, taken for the patient above them.
     pub continued: usize,
+    /// In a wide table, by record and column: the masked or unmasked row whose cell counts in place of the record's own.
+    retests: HashMap<(usize, u32), u32>,
+    /// Rows that are another row's masked or unmasked twin.
+    pub masked_twins: usize,
 }
 
 impl Layout {
@@ -46,12 +50,22 @@ impl Layout {
         let mut patients = Patients::new(sheet);
         let mut keys = HashMap::new();
         let mut thresholds = Vec::new();
+        let (masked, mut unpaired) = (masking::masked_rows(sheet), HashMap::new());
         for (row, when) in visits::ranks(sheet).into_iter().enumerate() {
             let (patient, id_row) = patients.of(row);
             let Some((series, unknown)) = labeller.describe(row) else { continue };
             let record = Record { row: row as u32, id_row, patient, series, when };
             let Some(column) = frequency_column else {
-                layout.records.push(record);
+                let twin = masked.get(row).and_then(|&own| unpaired.remove(&(patient, series, when, !own)));
+                match twin {
+                    Some(twin) => layout.add_retest(sheet, twin, row, masked[row]),
+                    None => {
+                        unpaired.extend(
+                            masked.get(row).map(|&own| ((patient, series, when, own), layout.records.len())),
+                        );
+                        layout.records.push(record);
+                    }
+                }
                 continue;
             };
             let Some(frequency) = frequency_of(sheet.text(row, column)) else {
@@ -67,9 +81,20 @@ impl Layout {
         (layout.labels, layout.continued) = (labeller.labels, patients.continued);
         layout.index_columns(sheet, thresholds.iter().map(|&(_, frequency, _)| frequency).collect())?;
         if frequency_column.is_some() {
-            layout.index_rows(sheet, &thresholds, mapping.repeats)?;
+            layout.index_rows(sheet, &thresholds, &masked, mapping.repeats)?;
         }
         Ok(layout)
+    }
+
+    fn add_retest(&mut self, sheet: &Sheet, record: usize, row: usize, is_masked: bool) {
+        let has_value = |row: usize, column: usize| !cell::is_absent(sheet.text(row, column));
+        for column in (0..sheet.columns.len()).filter(|&column| sheet.columns[column].role.is_threshold()) {
+            if has_value(row, column) && (is_masked || !has_value(self.records[record].row as usize, column))
+            {
+                self.retests.insert((record, column as u32), row as u32);
+            }
+        }
+        self.masked_twins += 1;
     }
 
     fn index_columns(&mut self, sheet: &Sheet, mut frequencies: BTreeSet<u32>) -> Result<(), Error> {
@@ -111,6 +136,7 @@ impl Layout {
         &mut self,
         sheet: &Sheet,
         thresholds: &[(usize, u32, u32)],
+        masked: &[bool],
         repeats: Option<Repeats>,
     ) -> Result<(), Error> {
         let width = self.frequencies.len();
@@ -126,13 +152,15 @@ impl Layout {
                 *slot = Some(row);
                 continue;
             };
-            self.repeated += 1;
+            let are_twins = masked.get(row as usize) != masked.get(earlier as usize);
+            *(if are_twins { &mut self.masked_twins } else { &mut self.repeated }) += 1;
             if levels(row).eq(levels(earlier)) || levels(row).all(cell::is_absent) {
                 continue;
             }
-            if repeats == Some(Repeats::Last) || levels(earlier).all(cell::is_absent) {
+            let replaces = if are_twins { masked[row as usize] } else { repeats == Some(Repeats::Last) };
+            if replaces || levels(earlier).all(cell::is_absent) {
                 *slot = Some(row);
-            } else if repeats.is_none() {
+            } else if repeats.is_none() && !are_twins {
                 let (first, second) = (sheet.line(earlier as usize), sheet.line(row as usize));
                 return Err(Error::RepeatedThreshold { first, second, frequency });
             }
@@ -157,7 +185,7 @@ impl Layout {
         let (first_row, column) = (self.records.get(record)?.row, self.column(series, frequency)?);
         let row = match &self.long_rows {
             Some(rows) => rows[record * self.frequencies.len() + frequency]?,
-            None => first_row,
+            None => self.retests.get(&(record, column)).copied().unwrap_or(first_row),
         };
         Some(Place { row, column })
     }

@@ -13,6 +13,8 @@ use crate::sheet::Sheet;
 use crate::{Cohort, Conduction, Mapping, Meaning, Place, Role, Status};
 
 const PLACES_LISTED: usize = 10;
+/// Those that could also be levels.
+const USUAL_CODES: [f32; 3] = [99.0, -9.0, -1.0];
 
 /// A text in the threshold columns that is not a plain level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +36,30 @@ pub(crate) struct Levels {
 }
 
 pub(crate) fn read(sheet: &Sheet, layout: &Layout, mapping: &Mapping) -> Levels {
+    let levels = read_cells(sheet, layout, mapping);
+    let mut doubting = None;
+    for (curve, frequency) in likely_codes(&levels.cohort) {
+        let text = layout.place(curve, frequency).map_or("", |place| sheet.at(place).trim());
+        doubting
+            .get_or_insert_with(|| mapping.clone())
+            .codes
+            .entry(text.into())
+            .or_insert(Meaning::Unreadable);
+    }
+    doubting.map_or(levels, |mapping| read_cells(sheet, layout, &mapping))
+}
+
+/// The cells with a usual missing-value code, where the rest of the file keeps to 5 dB steps.
+fn likely_codes(cohort: &Cohort) -> Vec<(usize, usize)> {
+    let measured =
+        cohort.levels.indexed_iter().zip(&cohort.status).filter(|(_, status)| **status == Status::Measured);
+    let between_steps = measured.map(|(cell, _)| cell).filter(|(_, level)| (**level / 5.0).fract() != 0.0);
+    let (coded, others): (Vec<_>, Vec<_>) = between_steps.partition(|(_, level)| USUAL_CODES.contains(level));
+    let stand_out = coded.len() > 2 * others.len() + 1;
+    coded.into_iter().filter(|_| stand_out).map(|(cell, _)| cell).collect()
+}
+
+fn read_cells(sheet: &Sheet, layout: &Layout, mapping: &Mapping) -> Levels {
     let curves = layout.curves();
     let shape = (curves.len(), layout.frequencies.len());
     let (mut levels, mut status) =
@@ -129,6 +155,9 @@ impl<'a> Reader<'a> {
         match reading {
             Reading::Level(level) if self.flags.say_no_response(place) => {
                 (Reading::NoResponse(Some(level)), false)
+            }
+            Reading::Level(_) if self.flags.say_untested(place) && !self.was_filled(place) => {
+                (Reading::NotTested, false)
             }
             Reading::Blank | Reading::NotTested if self.flags.say_no_response(place) => {
                 (Reading::NoResponse(None), false)

@@ -20,7 +20,9 @@ mod layout;
 mod levels;
 pub mod limits;
 mod mapping;
+mod masking;
 mod model;
+mod notes;
 mod patients;
 mod read;
 mod responses;
@@ -32,7 +34,7 @@ mod tidy;
 mod visits;
 pub mod words;
 
-pub use cell::{LEVELS, is_absent, is_no_response, says_no, says_yes};
+pub use cell::{LEVELS, is_absent, is_among, is_no_response, says_no, says_yes};
 pub use error::{Error, NO_THRESHOLDS};
 pub use export::{Export, ExportFormat, Extra, Fill, Values, guarded};
 pub use labels::Label;

@@ -1,16 +1,87 @@
-//! Whose row each is.
+//! Which column names the patient, and whose row each is.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use crate::Role;
+use crate::columns::is_made_of;
 use crate::sheet::Sheet;
+
+/// With more records to each of its values, a column numbers hospitals and not people.
+const MOST_RECORDS: usize = 6;
+
+/// What a column's name says that it identifies. The surest sign of the patient comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Names {
+    Patient,
+    Anything,
+    Chart,
+    FullName,
+}
+
+fn names(sheet: &Sheet, column: usize) -> Option<Names> {
+    const PERSON: &str =
+        "patient patienten pat pt subject subj participant person client mrn urn seqn pid paciente";
+    const NUMBER: &str = "id identifier no nr num number nummer code key study unique";
+    let name = &sheet.columns[column].name;
+    // Alone, these name a site, or cases and controls.
+    let is_binary = || kinds(sheet, column) <= 2 && sheet.rows.len() > 2;
+    if name.eq_ignore_ascii_case("hospital") || name.eq_ignore_ascii_case("case") && is_binary() {
+        return None;
+    }
+    [
+        (Names::Patient, PERSON, NUMBER),
+        (Names::Anything, "id identifier", "record study case number no unique"),
+        (Names::Chart, "case record hospital hosp chart nhs", NUMBER),
+        (Names::FullName, PERSON, "name"),
+    ]
+    .into_iter()
+    .find_map(|(names, needed, allowed)| is_made_of(name, needed, allowed).then_some(names))
+}
+
+fn kinds(sheet: &Sheet, column: usize) -> usize {
+    sheet.values(column).collect::<HashSet<_>>().len()
+}
+
+/// The likeliest of the `open` columns. A plain "ID" may count rows or ears, and then gives way to a hospital number.
+pub(crate) fn choose(sheet: &Sheet, open: &[usize]) -> Option<usize> {
+    let named = open.iter().filter_map(|&column| Some((names(sheet, column)?, column)));
+    let named: Vec<(Names, usize)> = named.collect();
+    let &(surest, best) = named.iter().min()?;
+    let wider = named.iter().find(|&&(names, column)| {
+        surest != Names::Patient && names != Names::FullName && column != best && gathers(sheet, column, best)
+    });
+    Some(wider.map_or(best, |&(_, column)| column))
+}
+
+/// Whether each value of the `wider` column gathers a few whole values of the `narrower` one.
+fn gathers(sheet: &Sheet, wider: usize, narrower: usize) -> bool {
+    let (few, many) = (kinds(sheet, wider), kinds(sheet, narrower));
+    let counts_rows = many == sheet.rows.len();
+    let counts_thresholds = counts_rows && sheet.with_role(Role::Frequency).is_some();
+    let mut owners = HashMap::new();
+    let is_whole = |row: usize| {
+        let [wide, narrow] = [wider, narrower].map(|column| sheet.text(row, column).trim());
+        (wide.len() > 2 || wide.is_empty() && counts_rows) && *owners.entry(narrow).or_insert(wide) == wide
+    };
+    (2..sheet.values(wider).count().min(many)).contains(&few)
+        && (many <= MOST_RECORDS * few || counts_thresholds)
+        && (0..sheet.rows.len()).all(is_whole)
+}
+
+/// The ID without the R or L of `001R` or `001-L`.
+fn without_side(id: &str) -> Option<&str> {
+    let rest = id.strip_suffix(['R', 'L', 'r', 'l'])?.trim_end_matches([' ', '-', '_']);
+    rest.ends_with(|last: char| last.is_ascii_digit()).then_some(rest)
+}
 
 pub(crate) struct Patients<'a> {
     sheet: &'a Sheet,
     column: Option<usize>,
     /// The ID stands only in a patient's first row, as merged cells leave it.
     runs_on: bool,
-    known: HashMap<&'a str, u32>,
+    names_ears: bool,
+    known: HashMap<Cow<'a, str>, u32>,
     count: u32,
     previous: Option<(u32, u32)>,
     pub continued: usize,
@@ -27,7 +98,10 @@ impl<'a> Patients<'a> {
             }
             None => has(Role::Frequency),
         };
-        Self { sheet, column, runs_on, known: HashMap::new(), count: 0, previous: None, continued: 0 }
+        let names_ears =
+            column.is_some_and(|column| sheet.values(column).all(|id| without_side(id).is_some()));
+        let known = HashMap::new();
+        Self { sheet, column, runs_on, names_ears, known, count: 0, previous: None, continued: 0 }
     }
 
     /// The row's patient, and the row that names them.
@@ -38,8 +112,15 @@ impl<'a> Patients<'a> {
             return previous;
         }
         let unnamed = matches!(id, "" | "NA" | "N/A" | "-" | ".");
-        let patient = if unnamed { self.count } else { *self.known.entry(id).or_insert(self.count) };
+        let patient =
+            if unnamed { self.count } else { *self.known.entry(self.key(id)).or_insert(self.count) };
         self.count = self.count.max(patient + 1);
         *self.previous.insert((patient, row as u32))
+    }
+
+    /// People type an ID in either case, and spreadsheets drop its leading zeros.
+    fn key(&self, id: &'a str) -> Cow<'a, str> {
+        let id = without_side(id).filter(|_| self.names_ears).unwrap_or(id).trim_start_matches('0');
+        if id.contains(char::is_lowercase) { id.to_uppercase().into() } else { id.into() }
     }
 }

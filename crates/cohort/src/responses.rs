@@ -31,10 +31,13 @@ pub(crate) fn is_flag(sheet: &Sheet, column: usize) -> bool {
     if is_made_of(name, "nr", "") && counts_rows() {
         return false;
     }
-    if is_made_of(name, "noresponse nr status response", "is flag") {
+    if is_made_of(name, "noresponse noresp notheard nr status response heard", "is flag") {
         return true;
     }
-    let marks = marks(sheet, column);
+    let mut marks = marks(sheet, column);
+    if mentions(name, "status") {
+        marks.extend(sheet.values(column).find(|text| cell::says_untested(text)));
+    }
     let levels: Vec<usize> =
         (0..sheet.columns.len()).filter(|&level| sheet.columns[level].role.is_threshold()).collect();
     if marks.is_empty() || levels.len() > 1 && series_of(name) == Series::default() {
@@ -49,7 +52,7 @@ pub(crate) fn is_flag(sheet: &Sheet, column: usize) -> bool {
         };
         2 * marked.clone().filter(is_loud).count() > marked.count()
     };
-    varies_within_an_ear(sheet, column, &marks, true)
+    varies_within_an_ear(sheet, true, |row| marks.contains(sheet.text(row, column).trim()))
         || mentions(name, "status respon outcome result heard") && marks_dead_ears()
 }
 
@@ -69,9 +72,9 @@ impl<'a> Flags<'a> {
     pub fn new(sheet: &'a Sheet) -> Self {
         let flag = |column: usize| {
             let name = &sheet.columns[column].name;
-            let unheard = if is_made_of(name, "noresponse nr", "is flag") {
+            let unheard = if is_made_of(name, "noresponse noresp notheard nr", "is flag") {
                 Some(true)
-            } else if is_made_of(name, "response heard", "") {
+            } else if is_made_of(name, "response heard", "is flag") {
                 Some(false)
             } else {
                 // Beside "NR", a yes says that the tone was heard.
@@ -94,11 +97,17 @@ impl<'a> Flags<'a> {
         self.of(place).any(|(flag, text)| {
             cell::is_no_response(text)
                 || match flag.unheard {
-                    Some(true) => cell::says_yes(text),
+                    // Access writes yes as -1.
+                    Some(true) => cell::says_yes(text) || text == "-1",
                     Some(false) => cell::says_no(text),
                     None => false,
                 }
         })
+    }
+
+    /// The level beside such a flag only holds a place.
+    pub fn say_untested(&self, place: Place) -> bool {
+        self.of(place).any(|(_, text)| cell::says_untested(text))
     }
 
     pub fn say_filled(&self, place: Place) -> bool {

@@ -15,12 +15,12 @@ pub(crate) struct Sheet {
     /// Rows below the header that hold something other than data.
     pub aside: Vec<u32>,
     pub columns: Vec<Column>,
-    /// For each column whose blanks repeat the cell above, the row that holds each row's value.
+    /// For each column whose blanks or ditto marks repeat the cell above, the row that holds each row's value.
     pub dittos: Vec<Option<Vec<u32>>>,
 }
 
 impl Sheet {
-    pub fn new(table: Table, options: &ReadOptions) -> Result<Self, Error> {
+    pub fn new(table: Table, name: Option<&str>, options: &ReadOptions) -> Result<Self, Error> {
         let header = match options.mapping.header_row {
             Some(row) if row == 0 || table.is_blank(row as usize - 1) => {
                 return Err(Error::NoSuchHeader(row));
@@ -36,7 +36,7 @@ impl Sheet {
             .map(|(name, role)| Column { name, role, resembles: None })
             .collect();
         let mut sheet = Self { table, header_row: header.row, rows, aside, columns, dittos: Vec::new() };
-        columns::assign(&mut sheet, options)?;
+        columns::assign(&mut sheet, name, options)?;
         Ok(sheet)
     }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use crate::export::RECORD_SHEET;
 use crate::layout::Layout;
 use crate::levels::{self, Levels};
+use crate::patients::Patients;
 use crate::read::{self, Sheets};
 use crate::sheet::Sheet;
 use crate::{Blanks, Code, Cohort, Column, Error, Label, Mapping, Place, ReadOptions, Role, Status};
@@ -41,7 +41,7 @@ impl Source {
         if table.width() < 2 && !table.is_workbook() {
             return Err(Error::NotATable);
         }
-        let sheet = Sheet::new(table, options)?;
+        let sheet = Sheet::new(table, sheets.chosen.as_deref(), options)?;
         if sheet.rows.is_empty() {
             return Err(Error::HeaderOnly);
         }
@@ -128,6 +128,12 @@ impl Source {
         id.filter(|id| !id.is_empty()).map_or_else(|| (row + 1).to_string(), String::from)
     }
 
+    /// The number of each data row's patient.
+    pub fn patients(&self) -> Vec<u32> {
+        let mut patients = Patients::new(&self.sheet);
+        (0..self.rows()).map(|row| patients.of(row).0).collect()
+    }
+
     /// Empty for a text file.
     pub fn sheets(&self) -> &[String] {
         &self.sheets.names
@@ -211,56 +217,5 @@ impl Source {
     pub fn mapping(&self) -> Mapping {
         let roles = self.columns().iter().map(|column| (column.name.clone(), column.role)).collect();
         Mapping { roles, ..self.mapping.clone() }
-    }
-
-    /// What was assumed or left out in reading the rows, a sentence each.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        if let Some(sheet) =
-            self.sheet().filter(|_| self.sheets().iter().filter(|name| *name != RECORD_SHEET).count() > 1)
-        {
-            notes.push(format!("Only the sheet \"{sheet}\" is read and exported."));
-        }
-        if let Some(&first) = self.sheet.aside.first() {
-            let count = self.sheet.aside.len();
-            notes.push(format!(
-                "Rows of units, summaries or repeated headers take no part: {count}, from row {}.",
-                first + 1
-            ));
-        }
-        match (self.layout.continued, self.sheet.with_role(Role::Patient)) {
-            (0, _) => {}
-            (_, None) => {
-                notes.push("There is no patient column, so all rows are taken for one patient.".into())
-            }
-            (count, _) => {
-                notes.push(format!("Rows without an ID are taken for the patient above them: {count}."))
-            }
-        }
-        for (column, _) in
-            self.columns().iter().zip(&self.sheet.dittos).filter(|(_, origins)| origins.is_some())
-        {
-            notes.push(format!(
-                "In \"{}\", a blank is taken to repeat the patient's cell above it.",
-                column.name
-            ));
-        }
-        let table = &self.sheet.table;
-        let is_short = |&&row: &&u32| table.row_len(row as usize) < table.row_len(self.sheet.header_row);
-        let mut short = self.sheet.rows.iter().filter(is_short);
-        if let Some(first) = short.next().filter(|_| !self.is_workbook()) {
-            notes.push(format!(
-                "Rows with fewer cells than the header are taken to end in blanks: {}, from row {}.",
-                short.count() + 1,
-                first + 1
-            ));
-        }
-        if self.layout.repeated > 0 {
-            notes.push(format!(
-                "Rows that repeat another row's threshold take no part: {}.",
-                self.layout.repeated
-            ));
-        }
-        notes
     }
 }

@@ -6,8 +6,21 @@ use crate::header::Name;
 use crate::sheet::Sheet;
 use crate::{Role, Stage};
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+/// How their English, German, French and Spanish names begin.
+const MONTHS: [&str; 12] = [
+    "jan jän ene",
+    "feb fév",
+    "mar mär mrz",
+    "apr avr abr",
+    "may mai",
+    "jun juin",
+    "jul juil",
+    "aug aoû agos",
+    "sep",
+    "oct okt",
+    "nov",
+    "dec dez déc dic",
+];
 
 fn numbers(text: &str) -> Vec<u32> {
     text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
@@ -52,7 +65,10 @@ fn order(text: &str, month_first: bool) -> Vec<u32> {
     };
     if text.contains(char::is_alphabetic) {
         let lower = text.to_lowercase();
-        let month = MONTHS.iter().position(|month| lower.contains(month)).map(|index| index as u32 + 1);
+        let starts_a_word =
+            |start: &str| lower.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with(start));
+        let month =
+            MONTHS.iter().position(|month| month.split(' ').any(starts_a_word)).map(|index| index as u32 + 1);
         let is_before = Name::parse(text).series.stage == Some(Stage::Pre);
         let days_in =
             [("day", 1), ("w", 7), ("m", 30), ("y", 365)].into_iter().find(|(unit, _)| lower.contains(unit));

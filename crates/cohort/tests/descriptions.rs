@@ -228,3 +228,113 @@ fn a_flag_is_read_in_excels_other_languages() {
         }
     }
 }
+
+#[test]
+fn the_tested_ear_is_told_from_the_diseased_side() {
+    for ear in ["Ear", "Test ear", "Ear tested", "Laterality"] {
+        let table = format!("ID,Side,{ear},500,1000\n1,L,R,40,\n1,L,L,10,\n");
+        assert_eq!(
+            lines(&open(&table)),
+            ["1,right,air,,500,40,measured", "1,left,air,,500,10,measured"],
+            "{ear}"
+        );
+    }
+    assert_eq!(lines(&open("ID,Oreille,500,1000\n1,D,40,\n1,G,10,\n"))[1], "1,left,air,,500,10,measured");
+}
+
+#[test]
+fn a_status_says_what_its_level_is() {
+    use Status::{Measured, Missing, NoResponse};
+    for (header, usual, other, status) in [
+        ("Status", "Normal", "Not tested", Missing),
+        ("TonePointStatus", "Normal", "DidNotTest", Missing),
+        ("Status", "-", "Not heard", NoResponse),
+        ("No response", "Unchecked", "Checked", NoResponse),
+        ("NoResp", "0", "-1", NoResponse),
+        ("NR", "NA", "-1", NoResponse),
+        ("Heard", "TRUE", "FALSE", NoResponse),
+    ] {
+        let source = open(format!(
+            "ID,StimulusFrequency,StimulusLevel,{header}\n1,500,60,{usual}\n1,1000,100,{other}\n"
+        ));
+        assert_eq!(source.cohort().status.row(0).to_vec(), [Measured, status], "{header}");
+    }
+    let filled = open("ID,Hz,dB,Status,imputed\n1,500,60,ok,\n1,1000,62.5,Not tested,dB\n");
+    assert_eq!(filled.cohort().status[(0, 1)], Status::Filled);
+}
+
+#[test]
+fn a_column_of_yes_and_no_may_name_the_conduction_or_the_stage() {
+    for (header, labels) in [
+        ("Bone conduction", ["No", "Yes"]),
+        ("Bone", ["0", "1"]),
+        ("Air", ["1", "0"]),
+        ("Geleiding", ["LG", "BG"]),
+    ] {
+        let read = lines(&open(labelled(header, &labels)));
+        assert_eq!(read, ["1,right,air,,500,60,measured", "1,right,bone,,500,60,measured"], "{header}");
+    }
+    assert_eq!(stages(&labelled("postop", &["1", "0"])), [Some(Stage::Post), Some(Stage::Pre)]);
+    let coded = open(labelled("ac_bc", &["1", "2"]));
+    assert!(lines(&coded).is_empty() && coded.labels().iter().any(|label| !label.understood));
+    let aided = "ID,Ear,Condition,500,1000\n1,R,without hearing aid,60,\n1,R,with HA,20,\n";
+    assert_eq!(lines(&open(aided)), ["1,right,air,,500,60,measured"]);
+    // One that is the same in all of an ear's rows describes the patient.
+    assert_eq!(role("ID,Bone,500,1000\n1,1,60,\n2,0,50,\n", "Bone"), Role::Other);
+}
+
+#[test]
+fn a_column_that_alone_tells_an_ears_rows_apart_is_named() {
+    assert!(open(labelled("Setup", &["1", "2"])).notes()[0].contains("differ in \"Setup\""));
+    assert!(open(labelled("Sex", &["F", "F"])).notes().is_empty());
+}
+
+#[test]
+fn a_masked_threshold_replaces_the_unmasked_one() {
+    for table in [
+        "ID,Ear,Type,Masked,500,1000\n1,R,BC,No,10,15\n1,R,BC,Yes,50,\n",
+        "ID,Ear,Type,Masked,500,1000\n1,R,BC,Yes,50,\n1,R,BC,No,10,15\n",
+        "ID,Test,500,1000\n1,Right BC unmasked,10,15\n1,Right BC masked,50,-\n",
+        "ID,Ear,Type,Masked,Hz,dB\n1,R,BC,1,500,50\n1,R,BC,0,500,10\n1,R,BC,0,1000,15\n",
+    ] {
+        let source = open(table);
+        assert_eq!(
+            lines(&source),
+            ["1,right,bone,,500,50,measured", "1,right,bone,,1000,15,measured"],
+            "{table}"
+        );
+        assert!(source.notes()[0].contains("masked threshold counts"));
+    }
+}
+
+#[test]
+fn visits_are_ordered_by_a_year_or_a_month_in_another_language() {
+    for (header, dates) in [
+        ("Year", ["2021", "2015"]),
+        ("Datum", ["3. März 2021", "15. Okt. 2019"]),
+        ("Date", ["3 août 2021", "15 févr. 2021"]),
+    ] {
+        let source = open(labelled(header, &dates));
+        assert_eq!(
+            source.cohort().curves.iter().map(|curve| curve.visit).collect::<Vec<_>>(),
+            [1, 0],
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn a_code_among_five_db_steps_waits_for_the_user() {
+    for code in ["99", "-9"] {
+        let source = open(format!("ID,500,1000,2000\n1,30,{code},45\n2,{code},50,50\n"));
+        assert_eq!(source.cohort().status[(0, 1)], Status::Unreadable);
+        assert_eq!((source.codes()[0].text.as_str(), source.codes()[0].count), (code, 2));
+    }
+    assert!(open("ID,500,1000,2000\n1,97,99,102\n2,99,50,50\n").codes().is_empty());
+}
+
+#[test]
+fn a_second_set_of_columns_that_r_has_renamed_is_listed() {
+    let source = open("ID,X500,X1000,X500.1,X1000.1\n1,40,45,10,15\n");
+    assert_eq!(source.columns()[3].resembles, Some(source.columns()[1].role));
+}

@@ -80,3 +80,18 @@ fn files_past_a_limit_are_refused() {
         assert!(message.contains(limit), "{message}");
     }
 }
+
+#[test]
+fn a_sheets_name_may_say_the_conduction_or_the_ear() {
+    for (name, read) in [
+        ("BC", ",bone"),
+        ("Left ear", "left,air"),
+        ("Right bone", "right,bone"),
+        ("CO", ",air"),
+        ("Clinic B", ",air"),
+    ] {
+        let source =
+            open(workbook(|sheet| _ = sheet.set_name(name).unwrap().write_row(1, 0, [7, 1960, 20]).unwrap()));
+        assert_eq!(lines(&source), [format!("7,{read},,500,20,measured")], "{name}");
+    }
+}

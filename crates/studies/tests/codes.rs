@@ -5,15 +5,6 @@ mod common;
 use common::*;
 use otolab_studies::{FilePrediction, Result, SavedModel, Setup, Study};
 
-fn with_column(csv: &str, name: &str, cell: impl Fn(usize) -> String) -> String {
-    edited(csv, |row, cells| cells.push(cell(row))).replacen('\n', &format!(",{name}\n"), 1)
-}
-
-fn cycling(csv: &str, name: &str, values: &str) -> String {
-    let values: Vec<&str> = values.split('|').collect();
-    with_column(csv, name, |row| values[row % values.len()].into())
-}
-
 #[track_caller]
 fn assert_says(setup: &Setup, ears: usize, note: &str) {
     assert!(setup.outlook.as_ref().unwrap().starts_with(&format!("{ears} ears")), "{:?}", setup.outlook);

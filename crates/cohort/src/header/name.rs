@@ -84,6 +84,8 @@ impl Name {
                 self.note(*stage);
                 2
             }
+            [W(Word::Without), W(Word::OtherTest | Word::Implant), ..] => 2,
+            [W(Word::Without), W(Word::Filler), W(Word::OtherTest), ..] => 3,
             [N(digits), ..] => {
                 let standard = |frequency: &u32| STANDARD_FREQUENCIES.contains(frequency);
                 let in_hertz = hertz(digits).filter(standard);
@@ -124,7 +126,7 @@ impl Name {
             Word::Level => self.says_level = true,
             Word::Pta => self.doubtful = true,
             Word::OtherTest | Word::Implant => self.other_test = true,
-            Word::Days(_) | Word::Unknown => self.unknown = true,
+            Word::Days(_) | Word::Without | Word::Unknown => self.unknown = true,
             Word::Visit | Word::Filler => {}
         }
     }

@@ -23,6 +23,8 @@ pub(super) enum Word {
     Implant,
     /// Pure-tone audiometry to some, the pure-tone average to others.
     Pta,
+    /// Cancels the other test that follows it, as in "without hearing aid".
+    Without,
     /// Adds nothing.
     Filler,
     /// Names something that is no unaided pure-tone threshold.
@@ -43,11 +45,11 @@ const VOCABULARY: &[(Word, &str)] = &[
     ),
     (
         Word::Conduction(Conduction::Air),
-        "a ac air ll luft luftleitung ca va insert inserts headphone headphones earphone earphones phones tdh 气导",
+        "a ac air ll luft luftleitung lg luchtgeleiding ca va insert inserts headphone headphones earphone earphones phones tdh 气导",
     ),
     (
         Word::Conduction(Conduction::Bone),
-        "b bc bone kl knochen knochenleitung co vo vibrator oscillator 骨导",
+        "b bc bone kl knochen knochenleitung bg beengeleiding co vo vibrator oscillator 骨导",
     ),
     (Word::Stage(Stage::Pre), "pre pré bef before prä prae vor avant antes 术前"),
     (Word::Baseline, "baseline initial"),
@@ -67,16 +69,17 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Days(12 * MONTH_DAYS), "y yr yrs year years"),
     (Word::Implant, "ci implant implantation"),
     (Word::Pta, "pta"),
+    (Word::Without, "without ohne sans"),
     (
         Word::Filler,
         "x ear ears side ohr oreille oido oído conduction conducted cond op operative operation surgery treatment \
          tx up hearing audio audiogram audiometry audiometric aud pure tone pt unaided masked unmasked at in of test \
          affected operated loss operativ opératoire operatoire operatorio operatoria operatório therapy therapie \
-         behandlung traitement tratamiento",
+         behandlung traitement tratamiento with mit avec stimulus conductor",
     ),
     (
         Word::OtherTest,
-        "ucl ull ldl mcl discomfort uncomfortable comfortable aided aid ha sf ff soundfield field retest repeat \
+        "ucl ull ldl mcl discomfort uncomfortable comfortable aided aid aids ha hg hörgerät sf ff soundfield field retest repeat \
          avg average mean median sd diff difference change shift gain gap abg mask masking noise reflex ar art \
          oae dpoae teoae abr assr tymp tympanometry srt speech spl tinnitus low high",
     ),

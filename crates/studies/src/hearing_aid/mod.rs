@@ -108,6 +108,17 @@ impl Description for HearingAid {
                 POSITIVE.label
             )));
         }
+        let mut unread = enrolment
+            .ears
+            .iter()
+            .filter(|ear| is_behind(sheet, ear).is_none())
+            .map(|ear| sheet.text(&AID, ear.row))
+            .peekable();
+        let note = unread
+            .peek()
+            .is_some()
+            .then(|| format!("Left out as neither behind the ear nor in it: {}.", named_values(unread)));
+        enrolment.notes.extend(note);
         enrolment.leave_out("An aid not recognised as behind the ear or in it", |ear| {
             is_behind(sheet, ear).is_none()
         });
@@ -129,7 +140,7 @@ impl Description for HearingAid {
         if nearly_determines(values, aid) {
             return Some("nearly determines the aid, so it was probably recorded afterwards");
         }
-        name.has("*mould* *mold* shell vent* tubing tube dome battery")
+        name.has("*mould* *mold* shell vent* tubing tube dome battery receiver coupling wire recharg* model brand make manufacturer price cost color colour")
             .then_some("chosen with the aid, not before it")
     }
 
@@ -194,9 +205,10 @@ fn is_behind(sheet: &Sheet, ear: &Ear) -> Option<bool> {
 
 fn names_behind(text: &str) -> Option<bool> {
     let name = Name::new(&text.replace('.', "").to_lowercase());
-    let behind = name.has("*bte be behind ric rite receiver hdo retro* postaur*");
-    let inside =
-        name.has("ite ie itc cic iic ido intra*") || name.has("in") && name.has("ear canal") && !behind;
+    let behind = name.has("*bte be behind ric miniric *rite receiver hdo retro* postaur*")
+        || name.has_pair("open slim thin", "fit* tube");
+    let is_shaped = name.has("in") && name.has("ear canal") || name.has("shell concha custom");
+    let inside = name.has("ite ie itc cic iic ido intra*") || is_shaped && !behind;
     (behind != inside).then_some(behind)
 }
 
@@ -206,12 +218,22 @@ mod tests {
 
     #[test]
     fn aids_are_read_as_clinics_write_them() {
-        for behind in
-            ["BTE", "b.t.e.", "BE34", "Behind-the-ear", "miniBTE", "RIC", "Receiver in canal", "HdO"]
-        {
+        for behind in [
+            "BTE",
+            "b.t.e.",
+            "BE34",
+            "Behind-the-ear",
+            "miniBTE",
+            "RIC",
+            "Receiver in canal",
+            "HdO",
+            "miniRITE",
+            "Open fit",
+            "BTE, custom mould",
+        ] {
             assert_eq!(names_behind(behind), Some(true), "{behind}");
         }
-        for inside in ["ITE", "ite", "In the ear", "CIC", "completely-in-canal"] {
+        for inside in ["ITE", "ite", "In the ear", "CIC", "completely-in-canal", "Full shell", "Custom"] {
             assert_eq!(names_behind(inside), Some(false), "{inside}");
         }
         for neither in ["Body worn", "BAHA", "1", "BTE/ITE"] {

@@ -9,9 +9,9 @@ mod roles;
 use otolab_cohort::clinical::Average;
 
 use crate::exhibit::Part;
-use crate::frame::{Cases, Frame, Hearing, Outcome, quantile, sorted};
+use crate::frame::{Cases, Frame, Hearing, Outcome, Values, quantile, sorted};
 use crate::intake::roles::{AGE, FOLLOW_UP, REVISION, SEX, SIDE, SITE, SURGEON};
-use crate::intake::{Ear, Enrolment, REVISIONS, Role, Sheet, window};
+use crate::intake::{Ear, Enrolment, Name, REVISIONS, Role, Sheet, window};
 use crate::model::Patient;
 use crate::pipeline::Plan;
 use crate::pipeline::plan::VALIDATION;
@@ -103,6 +103,10 @@ impl Description for Implant {
         let score = Outcome::amount(OUTCOME.label, "points", (0.0, 100.0), scores.clone())
             .measured_before_as(BEFORE.label);
         [score].into_iter().chain(quartiles).collect()
+    }
+
+    fn doubt(&self, name: &Name, _: &Values, _: &Outcome, _: &Settings) -> Option<&'static str> {
+        may_follow_the_implant(name).then_some("may be measured after treatment")
     }
 
     fn amend(&self, frame: &mut Frame) {

@@ -1,14 +1,14 @@
 //! The columns and the inclusion rules of the implant study.
 
 use otolab_cohort::clinical::Average;
-use otolab_cohort::says_yes;
+use otolab_cohort::{says_no, says_yes};
 
 use super::WINDOW;
-use crate::Result;
 use crate::frame::Hearing;
 use crate::intake::roles::{AGE, Kind, Purpose};
 use crate::intake::{Ear, Enrolment, Name, Role, Sheet, curves};
 use crate::settings::Setting;
+use crate::{Error, Result};
 
 const OTHER_SIDE: &str = "*contra* other non nonimpl* opposite unimpl* gegen* c";
 
@@ -176,9 +176,14 @@ pub(super) fn score_after(sheet: &Sheet) -> impl Fn(&Ear) -> Option<f32> {
 
 /// A rule leaves an ear out only where its value is known.
 pub(super) fn enrol(sheet: &Sheet, enrolment: &mut Enrolment) -> Result<()> {
-    if sheet.column(&OUTCOME).is_none() {
-        return Err(sheet.lacks(&OUTCOME, "The study predicts a word score after implantation, in percent"));
-    }
+    let why = "The study predicts a word score after implantation, in percent";
+    let name = sheet.file.name(sheet.column(&OUTCOME).ok_or_else(|| sheet.lacks(&OUTCOME, why))?);
+    check_timing(sheet, name)?;
+    enrolment.notes.extend(
+        (name != OUTCOME.label)
+            .then(|| format!("The result is the score \"{name}\"."))
+            .filter(|_| Name::new(name).side().is_none()),
+    );
     enrolment.leave_out_revisions(sheet);
     if sheet.settings.inclusion_rules {
         let limit = |setting| sheet.settings.number(setting);
@@ -213,15 +218,38 @@ pub(super) fn enrol(sheet: &Sheet, enrolment: &mut Enrolment) -> Result<()> {
     Ok(())
 }
 
+/// The outcome's name may say when it was measured.
+fn check_timing(sheet: &Sheet, name: &str) -> Result<()> {
+    let [from, _, to] = WINDOW.each_ref().map(|setting| sheet.settings.number(setting));
+    if !sheet.settings.inclusion_rules
+        || Name::new(name).months().is_none_or(|months| (from..=to).contains(&months))
+    {
+        return Ok(());
+    }
+    Err(Error::Unsuitable(format!(
+        "\"{name}\" lies outside the follow-up from {from} to {to} months. Choose another column as \"{}\" (--outcome), or \
+         change the settings {} and {}.",
+        OUTCOME.label, WINDOW[0].key, WINDOW[2].key
+    )))
+}
+
+/// What is measured only, or mostly, with the implant on.
+pub(super) fn may_follow_the_implant(name: &Name) -> bool {
+    let of_the_implant = name.has("wear* impedance* ecap nrt nciq sir cap ssq aphab")
+        || name.has("electrode* channel*") && name.has("*active* disabled");
+    (of_the_implant || is_own_score(name) && !name.is_speech_score() && name.has("best peak max*"))
+        && !name.is_before()
+        && !name.has("aid ha")
+}
+
 /// The column may name the onset, or answer whether it was pre- or postlingual.
 fn is_prelingual(sheet: &Sheet, row: usize) -> bool {
     let Some(column) = sheet.column(&PRELINGUAL) else { return false };
     let (heading, text) = (Name::new(sheet.file.name(column)), sheet.text(&PRELINGUAL, row));
-    let says_no = ["0", "n", "no", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
     Name::new(text).has("pre* prä*")
         || match (heading.has("pre* prä*"), heading.has("post*")) {
             (true, false) => says_yes(text),
-            (false, true) => says_no,
+            (false, true) => says_no(text),
             _ => false,
         }
 }

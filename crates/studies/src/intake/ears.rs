@@ -1,6 +1,6 @@
 //! Gathers the curves of each ear: those before treatment, and those of each follow-up.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ndarray::Array2;
 use otolab_cohort::{Conduction, Curve, Role, Source, Stage, Status};
@@ -60,13 +60,24 @@ pub(crate) fn gather(sheet: &Sheet) -> Vec<Ear> {
     if curves.is_empty() {
         return rows_as_ears(sheet);
     }
+    let kind = |curve: &Curve| (curve.patient, curve.ear, curve.conduction);
+    let has_results = curves.iter().any(|curve| curve.stage == Some(Stage::Post));
+    let with_before: HashSet<_> =
+        curves.iter().filter(|curve| has_results && curve.stage == Some(Stage::Pre)).map(kind).collect();
+    // Beside one from before and one from after, a test of no stage was made during treatment.
+    let staged = || {
+        curves
+            .iter()
+            .enumerate()
+            .filter(|(_, curve)| curve.stage.is_some() || !with_before.contains(&kind(curve)))
+    };
     let starts_an_ear =
         |curve: &Curve| curve.conduction == Conduction::Air && curve.stage != Some(Stage::Post);
     let other_ears = source.cohort().other_ears();
     let mut ears: Vec<Ear> = Vec::new();
     let mut in_row = HashMap::new();
     let mut of_patient = HashMap::<_, Vec<(u32, usize)>>::new();
-    for (index, curve) in curves.iter().enumerate().filter(|(_, curve)| starts_an_ear(curve)) {
+    for (index, curve) in staged().filter(|(_, curve)| starts_an_ear(curve)) {
         let place = *in_row.entry((curve.row, curve.ear)).or_insert_with(|| {
             of_patient.entry((curve.patient, curve.ear)).or_default().push((curve.visit, ears.len()));
             let (id, row) = (source.id(index), curve.row as usize);
@@ -80,7 +91,7 @@ pub(crate) fn gather(sheet: &Sheet) -> Vec<Ear> {
         }
     }
     of_patient.values_mut().for_each(|visits| visits.sort_unstable());
-    for (index, curve) in curves.iter().enumerate().filter(|(_, curve)| !starts_an_ear(curve)) {
+    for (index, curve) in staged().filter(|(_, curve)| !starts_an_ear(curve)) {
         // A curve of no stated side, such as unmasked bone conduction, is the treated ear's.
         let sides = [curve.ear, curve.ear.or(sheet.side(curve.row as usize)), None];
         let beside = sides.iter().find_map(|&side| in_row.get(&(curve.row, side)).copied());
@@ -129,19 +140,22 @@ fn rows_as_ears(sheet: &Sheet) -> Vec<Ear> {
     let (results, others): (Vec<usize>, Vec<usize>) =
         (0..file.source.rows()).filter(|&row| file.kept_rows[row]).partition(is_result);
     let id = |row| ids.map(|column| file.text(row, column)).filter(|id| !id.is_empty());
-    let (mut ears, mut first_rows, mut places) = (Vec::new(), HashMap::new(), HashMap::new());
-    for row in others {
-        let patient = id(row).map_or(row, |id| *first_rows.entry(id).or_insert(row)) as u32;
-        places.extend(id(row).map(|id| ((id, sheet.side(row)), ears.len())));
+    let patients = file.source.patients();
+    let is_before = |row: usize| Name::new(stage(row)).is_before();
+    let with_before: HashSet<u32> =
+        others.iter().filter(|&&row| is_before(row)).map(|&row| patients[row]).collect();
+    let (mut ears, mut places) = (Vec::new(), HashMap::new());
+    for row in others.into_iter().filter(|&row| is_before(row) || !with_before.contains(&patients[row])) {
+        places.insert((patients[row], sheet.side(row)), ears.len());
         ears.push(Ear {
             id: id(row).map_or_else(|| (row + 1).to_string(), String::from),
-            patient,
+            patient: patients[row],
             row,
             ..Ear::default()
         });
     }
     for row in results {
-        if let Some(&place) = id(row).and_then(|id| places.get(&(id, sheet.side(row)))) {
+        if let Some(&place) = places.get(&(patients[row], sheet.side(row))) {
             let months = sheet.number(&FOLLOW_UP, row).or_else(|| Name::new(stage(row)).months());
             ears[place].follow_ups.push(FollowUp { row, months, air: None, bone: None, visit: 0 });
         }

@@ -19,6 +19,9 @@ pub(crate) const REVISIONS: Setting = Setting {
     allowed: Allowed::OneOf(&[("leave-out", "Leave out"), ("keep", "Keep")]),
 };
 
+/// An earlier test, of an ear that is still packed or under treatment, counts only where there is no other.
+const HEALING_MONTHS: f32 = 0.6;
+
 /// The settings for the earliest, the preferred and the latest follow-up, with these defaults in months.
 pub(crate) const fn window([from, at, to]: [&'static str; 3]) -> [Setting; 3] {
     [
@@ -152,8 +155,10 @@ impl Enrolment {
         let is_outside = |ear: &Ear| {
             sheet.settings.inclusion_rules && months(ear).is_some_and(|months| months < from || months > to)
         };
-        let distance =
-            |ear: &Ear| months(ear).map_or(u32::MAX, |months| ((months - at).abs() * 100.0) as u32);
+        let distance = |ear: &Ear| {
+            let is_early = months(ear).is_some_and(|months| months < HEALING_MONTHS.min(at));
+            (is_early, months(ear).map_or(u32::MAX, |months| ((months - at).abs() * 100.0) as u32))
+        };
         let rank = |ear: &Ear| (!has_result(ear), is_outside(ear), distance(ear));
         let mut several = 0;
         for ear in self.ears.iter_mut().filter(|ear| ear.follow_ups.len() > 1) {
@@ -188,7 +193,10 @@ impl Enrolment {
             nearest[&identity(ear)].1 != months(ear).map(f32::to_bits)
         });
         if several > 0 || self.ears.len() < before {
-            let timed = format!("the one nearest to {} counts", counted(at.round() as usize, "month"));
+            let months_after = counted(at.round() as usize, "month");
+            let timed = format!(
+                "the one nearest to {months_after} counts, and one from the first days only if there is no other"
+            );
             let which =
                 if self.ears.iter().any(|ear| months(ear).is_some()) { &timed } else { "the first counts" };
             self.notes.push(format!(

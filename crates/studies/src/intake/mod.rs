@@ -3,9 +3,11 @@
 mod classes;
 mod ears;
 mod enrolment;
+mod file;
 mod missing;
 mod name;
 mod others;
+mod remarks;
 pub(crate) mod roles;
 mod sheet;
 
@@ -15,17 +17,18 @@ use serde::{Deserialize, Serialize};
 pub(crate) use classes::{is_listed, named_values, nearly_determines};
 pub(crate) use ears::{Ear, curves, level};
 pub(crate) use enrolment::{Enrolment, REVISIONS, window};
+pub use file::File;
+pub(crate) use file::SIMULATED;
 pub(crate) use missing::is_unknown;
 pub(crate) use name::Name;
 pub use others::OtherColumn;
 pub(crate) use others::{remarks_on_numbers, values};
 pub(crate) use roles::Role;
-pub use sheet::File;
-pub(crate) use sheet::{SIMULATED, Sheet, side_label};
+pub(crate) use sheet::{Sheet, side_label};
 
 use crate::frame::{Cases, Column, Frame, Values};
 use crate::{Error, Field, Result, Settings};
-use roles::{Kind, Purpose};
+use roles::{FOLLOW_UP, Kind, Purpose};
 
 const MOST_EARS: usize = 50_000;
 /// With fewer, the folds within folds hold too few patients to learn or to test anything.
@@ -89,10 +92,10 @@ impl Intake {
 
         notes.extend(description.roles().iter().flat_map(|role| sheet.remarks(role)).chain(others.notes));
         notes.extend(remarks_on_the_file(sheet));
-        let lacking = description
-            .roles()
-            .iter()
-            .filter(|role| sheet.column(role).is_none() && !role.without.is_empty());
+        let is_timed = ears.iter().flat_map(|ear| &ear.follow_ups).any(|visit| visit.months.is_some());
+        let is_lacking =
+            |role: &&Role| sheet.column(role).is_none() && !(role.key == FOLLOW_UP.key && is_timed);
+        let lacking = description.roles().iter().filter(is_lacking).filter(|role| !role.without.is_empty());
         let lacking =
             lacking.map(|role| format!("No column for \"{}\": {}.", role.label, role.without)).collect();
         let named = |role: &Role| Some((role.key.to_owned(), file.name(sheet.column(role)?).to_owned()));

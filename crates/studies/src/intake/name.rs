@@ -1,11 +1,14 @@
 //! A column's name as words, from which its role and its timing are guessed.
 
+use otolab_cohort::Ear;
+
+const SIDES: [(Ear, &str); 2] = [(Ear::Right, "r right rt re rechts"), (Ear::Left, "l left lt le li links")];
 const BEFORE: &str = "pre preop* preci preimp* presurg* pretreat* prewrs precnc prepta preabg prior before \
     baseline bl initial candidacy prä* praeop* vor avant antes *preop";
 const AFTER: &str = "post* *postop *post after follow* fu final outcome* result* gain* improv* change* delta \
     diff difference closure closed overclos* success* fail* complic* recover* benefit* satisf* datalog* \
     responder* performer* activation intraop* prosthe* piston insertion discharge* nach après apres después last latest \
-    end endpoint reop* *gewinn* *besserung erfolg* ergebnis* erholung kontroll* komplikation* amélior* succès résultat* \
+    end endpoint reop* later subsequent* salvage rescue revised reimplanted explant* *gewinn* *besserung erfolg* ergebnis* erholung kontroll* komplikation* amélior* succès résultat* \
     récupér* ganancia mejoría éxito resultado* recuper*";
 const SPEECH: &str = "*wrs* *cnc* word* speech* *monosyl* freiburg* einsilb* azbio* az hint cuny bkb sentence* \
     sds wds discrim* phonem* nu cvc hsm olsa";
@@ -64,13 +67,27 @@ impl Name {
             .or_else(|| pairs().find_map(|pair| stated(&pair[1], &pair[0])))
     }
 
+    pub fn side(&self) -> Option<Ear> {
+        SIDES.into_iter().find(|(_, words)| self.has(words)).map(|(side, _)| side)
+    }
+
+    /// Whether the other is this name for the other ear, as `CNC left` is of `CNC right`.
+    pub fn mirrors(&self, other: &Self) -> bool {
+        let is_side = |word: &String| SIDES.iter().any(|(_, words)| is_among(word, words));
+        self.words.len() == other.words.len()
+            && self.words.iter().zip(&other.words).all(|(a, b)| a == b || is_side(a) && is_side(b))
+            && self.side() != other.side()
+    }
+
     pub fn is_before(&self) -> bool {
         self.has(BEFORE) && !self.has(AFTER) || self.months() == Some(0.0)
     }
 
     pub fn is_after(&self) -> bool {
         let timed = self.months().is_some() && !self.is_before();
-        timed || self.has(AFTER) && !self.has("*lingual* postcode postal")
+        timed
+            || self.has(AFTER) && !self.has("*lingual* postcode postal")
+            || self.has("revis*") && self.has("need* requir*")
     }
 
     pub fn is_speech_score(&self) -> bool {
@@ -84,7 +101,7 @@ impl Name {
     pub fn is_clinician(&self) -> bool {
         self.has(
             "surgeon* operator operateur chirurg* cirujano consultant doctor physician arzt médecin médico",
-        )
+        ) || self.has_pair("operated performed done", "by")
     }
 
     pub fn is_identifier(&self) -> bool {

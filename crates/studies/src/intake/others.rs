@@ -7,8 +7,8 @@ use otolab_learn::Loss;
 use otolab_learn::hypothesis::spearman;
 use serde::{Deserialize, Serialize};
 
+use super::file::{SIMULATED, unreadable};
 use super::missing::Codes;
-use super::sheet::{SIMULATED, unreadable};
 use super::{Ear, File, Name, Sheet};
 use crate::Result;
 use crate::frame::{Column, Outcome, Values, pick, rows_by_label, sorted};
@@ -95,7 +95,7 @@ pub(crate) fn remarks_on_numbers(file: File, column: usize) -> Vec<String> {
     codes(file, column).notes(file.name(column)).chain(unread).collect()
 }
 
-/// Whole numbers of five or more digits, nearly each patient's own. A few are enough, as the rest may be placeholders.
+/// Whole numbers of five or more digits, few of them shared. Some are enough, as the rest may be placeholders.
 fn holds_personal_numbers(file: File, column: usize, ears: &[Ear]) -> bool {
     let text = |ear: &Ear| file.text(ear.row, column);
     let is_long = |ear: &&Ear| {
@@ -107,7 +107,7 @@ fn holds_personal_numbers(file: File, column: usize, ears: &[Ear]) -> bool {
     let (patients, long): (HashSet<u32>, HashSet<&str>) =
         ears.iter().filter(is_long).map(|ear| (ear.patient, text(ear))).unzip();
     let all: HashSet<&str> = ears.iter().map(text).filter(|text| !text.is_empty()).collect();
-    2 * long.len() > all.len() && 5 * long.len() >= 4 * patients.len()
+    2 * long.len() > all.len() && 3 * long.len() >= patients.len()
 }
 
 fn doubt_of_name(name: &Name) -> Option<&'static str> {
@@ -118,7 +118,12 @@ fn doubt_of_name(name: &Name) -> Option<&'static str> {
             name.is_after() || name.has("hours") && name.has("use usage wear* daily") && !name.is_before(),
             "may be measured after treatment",
         ),
-        (name.is_clinician() || name.has("clinician audiologist tester examiner"), "names a person"),
+        (
+            name.is_clinician()
+                || name.has("clinician audiologist tester examiner")
+                || name.has_pair("seen tested fitted treated entered", "by"),
+            "names a person",
+        ),
         (name.is_date(), "a date"),
         (is_hearing_test && !name.is_before(), "a hearing test that is not marked as before treatment"),
         (name.has("note* comment* remark*"), "free text"),
@@ -131,6 +136,8 @@ fn doubt_of_values(name: &str, values: &Values, outcomes: &[Outcome]) -> Option<
     match values {
         Values::Labels(labels) => match rows_by_label(labels).len() {
             0 => Some("empty"),
+            _ if is_mostly(labels, is_date) => Some("a date"),
+            _ if is_mostly(labels, |label| Name::new(label).has("dr prof mr mrs")) => Some("names a person"),
             count if count > MOST_CATEGORIES || 2 * count > labels.len() => {
                 Some("an identifier or free text")
             }
@@ -154,6 +161,17 @@ fn doubt_of_values(name: &str, values: &Values, outcomes: &[Outcome]) -> Option<
             }
         }
     }
+}
+
+/// Judged by the first that are not blank.
+fn is_mostly(labels: &[String], passes: fn(&str) -> bool) -> bool {
+    let first = labels.iter().filter(|label| !label.is_empty()).take(MOST_CATEGORIES);
+    2 * first.clone().filter(|label| passes(label)).count() > first.count()
+}
+
+fn is_date(text: &str) -> bool {
+    let parts: Vec<&str> = text.split(['-', '/', '.', ' ']).filter(|part| !part.is_empty()).collect();
+    matches!(parts[..], [first, _, third, ..] if first.parse::<u16>().is_ok() && third.starts_with(|c: char| c.is_ascii_digit()) && third.len() > 1)
 }
 
 /// Whether the categories are bands of a measured outcome, as "good" and "poor" performers are.

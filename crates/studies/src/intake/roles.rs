@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use otolab_cohort::{is_among, says_no, says_yes};
+
 use super::Name;
 use crate::settings::Setting;
 use crate::{Error, Result};
@@ -142,6 +144,7 @@ pub(crate) const REVISION: Role = Role {
     purpose: Purpose::Other,
     fits: |name| {
         name.has("revis* reop* redo reimplant*")
+            && !name.has("need* requir* later subsequent* revised reimplanted reoperated")
             || name.has("surgery operation procedure op")
                 && name.is_only("surgery operation procedure op type of kind")
     },
@@ -175,11 +178,9 @@ pub(crate) const NOTES: Role = Role {
 };
 
 pub(crate) fn yes_or_no(text: &str) -> Option<bool> {
-    let (text, number) = (text.to_lowercase(), text.replace(',', ".").parse::<f32>().ok());
-    let is_among = |words: &str| words.split(' ').any(|word| word == text);
-    if otolab_cohort::says_yes(&text) || number == Some(1.0) || is_among("+ present positive") {
+    let number = text.replace(',', ".").parse::<f32>().ok();
+    if says_yes(text) || number == Some(1.0) || is_among(text, "+ present positive") {
         return Some(true);
     }
-    (otolab_cohort::says_no(&text) || number == Some(0.0) || is_among("- absent negative none"))
-        .then_some(false)
+    (says_no(text) || number == Some(0.0) || is_among(text, "- absent negative none")).then_some(false)
 }

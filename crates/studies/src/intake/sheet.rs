@@ -1,128 +1,31 @@
 //! The open table, with a study's roles given to its columns.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use otolab_cohort::words::counted;
-use otolab_cohort::{Ear, Place, Series, Source, Stage, is_absent};
+use otolab_cohort::{Ear, Series};
 
-use super::Name;
 use super::missing::{Codes, is_code};
 use super::name::DAYS_IN_MONTH;
 use super::roles::{AGE, Kind, NO_RESPONSE, NO_RESPONSE_CODE, Role, yes_or_no};
+use super::{File, Name};
 use crate::frame::Values;
 use crate::{Error, Result, Settings};
-
-/// The open file, as a study is given it.
-#[derive(Clone, Copy)]
-pub struct File<'a> {
-    pub source: &'a Source,
-    pub kept_rows: &'a [bool],
-    pub simulated: bool,
-}
-
-/// The column with which a demo cohort says what it is, wherever its file goes.
-pub(crate) const SIMULATED: &str = "Simulated";
-
-impl File<'_> {
-    pub fn is_simulated(&self) -> bool {
-        let marked = |column| otolab_cohort::says_yes(self.text(0, column));
-        self.simulated || self.source.column(SIMULATED).is_ok_and(marked)
-    }
-
-    pub(crate) fn name(&self, column: usize) -> &str {
-        &self.source.columns()[column].name
-    }
-
-    pub(crate) fn with_role(&self, role: otolab_cohort::Role) -> Option<usize> {
-        self.source.columns().iter().position(|column| column.role == role)
-    }
-
-    pub(crate) fn has_patients(&self) -> bool {
-        self.with_role(otolab_cohort::Role::Patient).is_some()
-    }
-
-    fn has_later_columns(&self) -> bool {
-        let mut series = self.source.columns().iter().filter_map(|column| column.role.series());
-        series.any(|series| series.stage == Some(Stage::Post))
-    }
-
-    /// The column that says whether a row is from before or after treatment. A table without
-    /// thresholds may have one too.
-    pub(crate) fn stage_column(&self) -> Option<usize> {
-        let names_stages = |&column: &usize| {
-            Name::new(self.name(column)).has("stage phase time* visit period session")
-                && self.filled_rows(column).any(|row| Series::named(self.text(row, column)).stage.is_some())
-        };
-        self.with_role(otolab_cohort::Role::Stage).or_else(|| self.open_columns().find(names_stages))
-    }
-
-    /// The columns that may take a study's role.
-    pub(crate) fn open_columns(&self) -> impl Iterator<Item = usize> {
-        use otolab_cohort::Role::{Ear, Other, Stage, Visit};
-        let columns = self.source.columns().iter().enumerate();
-        columns
-            .filter(|(_, column)| matches!(column.role, Other | Ear | Stage | Visit { .. }))
-            .map(|(index, _)| index)
-    }
-
-    /// Empty where the cell says that it has no value. Beside a plus, a dash is a minus.
-    pub(crate) fn text(&self, row: usize, column: usize) -> &str {
-        let text = self.source.text(Place { row: row as u32, column: column as u32 }).trim();
-        match text {
-            "-" | "−" | "–" if self.source.holds_sign(column, '+') => "-",
-            _ if is_absent(text) => "",
-            _ => text,
-        }
-    }
-
-    /// The rows that the filter keeps and in which the column has a value.
-    pub(crate) fn filled_rows(&self, column: usize) -> impl Iterator<Item = usize> {
-        (0..self.source.rows()).filter(move |&row| self.kept_rows[row] && !self.text(row, column).is_empty())
-    }
-
-    /// A unit may follow the number, as in `45%` or `12 years`.
-    pub(crate) fn number(&self, row: usize, column: usize) -> Option<f32> {
-        let with_unit = || {
-            let text = self.text(row, column);
-            let digits =
-                text.trim_end_matches(|letter: char| letter.is_alphabetic() || " %".contains(letter));
-            let (number, unit) = (digits.replace(',', ".").parse().ok()?, Name::new(&text[digits.len()..]));
-            let is_unit = digits.len() < text.len()
-                && (unit.length() == 0 || unit.is_only("db hl") || unit.unit_in_months().is_some());
-            is_unit.then_some(number)
-        };
-        let number = self.source.number(Place { row: row as u32, column: column as u32 }).or_else(with_unit);
-        number.map(|number| number as f32).filter(|number| number.abs() < 1e15)
-    }
-
-    /// Whether most of its values pass.
-    pub(crate) fn is_mostly(&self, column: usize, passes: impl Fn(usize) -> bool) -> bool {
-        let (passed, all) = self
-            .filled_rows(column)
-            .fold((0, 0), |(passed, all), row| (passed + usize::from(passes(row)), all + 1));
-        2 * passed > all
-    }
-
-    /// A column's texts, each in the spelling that came first, whatever its letter case.
-    pub(crate) fn labels(&self, column: usize, rows: &[usize]) -> Vec<String> {
-        let mut spellings = HashMap::new();
-        let texts = rows.iter().map(|&row| self.text(row, column));
-        texts.map(|text| (*spellings.entry(text.to_lowercase()).or_insert(text)).to_owned()).collect()
-    }
-}
 
 pub(crate) struct Sheet<'a> {
     pub file: File<'a>,
     pub settings: &'a Settings,
-    columns: BTreeMap<&'static str, Reading>,
+    /// By the role's key: its column or, where each ear has its own, both.
+    columns: BTreeMap<&'static str, Vec<Reading>>,
 }
 
 #[derive(Clone, Copy)]
-struct Reading {
-    column: usize,
+pub(super) struct Reading {
+    pub column: usize,
     /// Turns the column's numbers into the role's unit.
-    factor: f32,
-    codes: Codes,
+    pub factor: f32,
+    pub codes: Codes,
+    /// The ear that the column's name gives.
+    side: Option<Ear>,
 }
 
 impl<'a> Sheet<'a> {
@@ -172,6 +75,15 @@ impl<'a> Sheet<'a> {
 
     fn assign(&mut self, role: &Role, column: usize) {
         let name = Name::new(self.file.name(column));
+        let mirrors = |&other: &usize| name.mirrors(&Name::new(self.file.name(other)));
+        let other_ear = role.range().and_then(|_| self.file.open_columns().find(mirrors));
+        let readings =
+            [column].into_iter().chain(other_ear).map(|column| self.reading(role, column)).collect();
+        self.columns.insert(role.key, readings);
+    }
+
+    fn reading(&self, role: &Role, column: usize) -> Reading {
+        let name = Name::new(self.file.name(column));
         let unit = name.unit_in_months();
         let is_share = || {
             let mut numbers = self.file.filled_rows(column).filter_map(|row| self.file.number(row, column));
@@ -198,16 +110,16 @@ impl<'a> Sheet<'a> {
         let codes = Codes::of(self.file, column, |code| {
             role.kind != Kind::Percentage && role.range().is_some_and(|range| is_open(range, code))
         });
-        self.columns.insert(role.key, Reading { column, factor, codes });
+        Reading { column, factor, codes, side: name.side() }
     }
 
     fn suits(&self, role: &Role, column: usize) -> bool {
         self.file.is_mostly(column, |row| {
-            self.understands(role, Reading { column, factor: 1.0, codes: Codes::default() }, row)
+            self.understands(role, Reading { column, factor: 1.0, codes: Codes::default(), side: None }, row)
         })
     }
 
-    fn understands(&self, role: &Role, reading: Reading, row: usize) -> bool {
+    pub(super) fn understands(&self, role: &Role, reading: Reading, row: usize) -> bool {
         match role.kind {
             Kind::Category | Kind::Sex => true,
             Kind::YesNo => yes_or_no(self.file.text(row, reading.column)).is_some(),
@@ -216,16 +128,17 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn read_number(
+    pub(super) fn read_number(
         &self,
         role: &Role,
-        Reading { column, factor, codes }: Reading,
+        Reading { column, factor, codes, .. }: Reading,
         row: usize,
     ) -> Option<f32> {
         let text = self.file.text(row, column);
         let own_unit =
             || text.contains(char::is_alphabetic).then(|| Name::new(text).unit_in_months()).flatten();
         let number = self.file.number(row, column).filter(|&number| !codes.has(number));
+        let number = number.or_else(|| bounded(role.kind, text, factor));
         let number = match role.kind {
             Kind::Years => {
                 let years = number? * own_unit().map_or(factor, |months| months / 12.0);
@@ -234,7 +147,6 @@ impl<'a> Sheet<'a> {
                     && self.number(&AGE, row).is_some_and(|age| years > age);
                 (!outlasts_life).then_some(years)?
             }
-            Kind::Percentage => bounded_score(text, factor).or(number.map(|number| number * factor))?,
             Kind::Months => number
                 .map(|number| number * own_unit().unwrap_or(factor))
                 .or_else(|| Name::new(text).is_before().then_some(0.0))
@@ -249,17 +161,21 @@ impl<'a> Sheet<'a> {
         role.range()?.contains(&number).then_some(number)
     }
 
-    fn is_no_response(&self, row: usize, column: usize) -> bool {
+    pub(super) fn is_no_response(&self, row: usize, column: usize) -> bool {
         otolab_cohort::is_no_response(self.file.text(row, column))
             || self.file.number(row, column) == Some(self.settings.number(&NO_RESPONSE_CODE))
     }
 
     pub fn is_taken(&self, column: usize) -> bool {
-        self.columns.values().any(|reading| reading.column == column)
+        self.columns.values().flatten().any(|reading| reading.column == column)
     }
 
     pub fn column(&self, role: &Role) -> Option<usize> {
-        self.columns.get(role.key).map(|reading| reading.column)
+        self.readings(role).first().map(|reading| reading.column)
+    }
+
+    pub(super) fn readings(&self, role: &Role) -> &[Reading] {
+        self.columns.get(role.key).map_or(&[], Vec::as_slice)
     }
 
     /// Empty if no column has the role.
@@ -268,7 +184,11 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn number(&self, role: &Role, row: usize) -> Option<f32> {
-        self.read_number(role, *self.columns.get(role.key)?, row)
+        let reading = match self.readings(role) {
+            [only] => only,
+            both => both.iter().find(|reading| reading.side == self.side(row))?,
+        };
+        self.read_number(role, *reading, row)
     }
 
     pub fn side(&self, row: usize) -> Option<Ear> {
@@ -288,8 +208,10 @@ impl<'a> Sheet<'a> {
         Some(match role.kind {
             Kind::Category => Values::Labels(self.file.labels(column, rows)),
             Kind::YesNo => {
+                let is_ticked = self.file.is_ticked(column);
                 let label = |&row: &usize| {
                     yes_or_no(self.file.text(row, column))
+                        .or((is_ticked && self.file.is_blank(row, column)).then_some(false))
                         .map_or("", |yes| if yes { "Yes" } else { "No" })
                         .into()
                 };
@@ -301,67 +223,6 @@ impl<'a> Sheet<'a> {
                 Values::Numbers(rows.iter().map(|&row| self.number(role, row).unwrap_or(f32::NAN)).collect())
             }
         })
-    }
-
-    /// The rows of a column of percentages that hold what looks like a share.
-    fn shares_among_points(&self, role: &Role) -> Vec<usize> {
-        let reading =
-            self.columns.get(role.key).filter(|it| role.kind == Kind::Percentage && it.factor == 1.0);
-        let rows = reading.into_iter().flat_map(|reading| self.file.filled_rows(reading.column));
-        let is_share = |&row: &usize| {
-            !self.text(role, row).ends_with('%')
-                && self.number(role, row).is_some_and(|score| score > 0.0 && score < 1.0)
-        };
-        rows.filter(is_share).collect()
-    }
-
-    /// Refuses scores that are partly shares, as a spreadsheet holds those of its cells that show a percent sign.
-    pub fn check(&self) -> Result<()> {
-        for role in self.settings.study.description().roles() {
-            let (rows, Some(column)) = (self.shares_among_points(role), self.column(role)) else { continue };
-            // A real score is now and then under one percent.
-            if rows.len() >= 2 && 20 * rows.len() > self.file.filled_rows(column).count() {
-                let first = self.file.source.cell_name(Place { row: rows[0] as u32, column: column as u32 });
-                return Err(Error::Unsuitable(format!(
-                    "\"{}\" mixes scores from 0 to 100 with {} between 0 and 1, the first at {first}. Write them all one way.",
-                    self.file.name(column),
-                    counted(rows.len(), "share"),
-                )));
-            }
-        }
-        Ok(())
-    }
-
-    /// What was assumed of the role's column, and which of its cells took no part.
-    pub fn remarks(&self, role: &Role) -> Vec<String> {
-        let Some(&reading) = self.columns.get(role.key) else { return Vec::new() };
-        let name = self.file.name(reading.column);
-        let shares = (role.kind == Kind::Percentage && reading.factor > 1.0)
-            .then(|| format!("\"{name}\" runs from 0 to 1, so it was read as shares and multiplied by 100."));
-        let is_silent = |&row: &usize| role.kind == Kind::Level && self.is_no_response(row, reading.column);
-        let silent = Some(self.file.filled_rows(reading.column).filter(is_silent).count()).filter(|&cells| cells > 0).map(|cells| {
-            let (cells, code) = (counted(cells, "cell"), self.settings.text(&NO_RESPONSE_CODE));
-            format!("In \"{name}\", {cells} said no response (NR, or the code {code} in the settings) and counted as {NO_RESPONSE} dB.")
-        });
-        let is_bounded = |&row: &usize| {
-            role.kind == Kind::Percentage && bounded_score(self.text(role, row), reading.factor).is_some()
-        };
-        let bounded = Some(self.file.filled_rows(reading.column).filter(is_bounded).count()).filter(|&cells| cells > 0).map(|cells| {
-            let cells = counted(cells, "cell");
-            format!("In \"{name}\", {cells} gave only a bound and counted as the middle of what it allows, as 5 for <10 and 95 for >90.")
-        });
-        let is_coded =
-            |row| self.file.number(row, reading.column).is_some_and(|number| reading.codes.has(number));
-        let unread =
-            |&row: &usize| role.kind != Kind::Side && !self.understands(role, reading, row) && !is_coded(row);
-        let small = Some(self.shares_among_points(role).len()).filter(|&cells| cells > 0).map(|cells| {
-            format!(
-                "In \"{name}\", {} lay between 0 and 1, and counted as less than 1%.",
-                counted(cells, "cell")
-            )
-        });
-        let read = [shares, small, silent, bounded].into_iter().flatten().chain(reading.codes.notes(name));
-        read.chain(unreadable(self.file, reading.column, unread)).collect()
     }
 
     /// The refusal for a role that the study cannot do without.
@@ -377,21 +238,20 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// Counts the cells that cannot be read, and says where the first is. Their text may be a patient's, so it stays out.
-pub(crate) fn unreadable(file: File, column: usize, is_unread: impl Fn(&usize) -> bool) -> Option<String> {
-    let rows: Vec<usize> = file.filled_rows(column).filter(is_unread).collect();
-    let first = file.source.cell_name(Place { row: *rows.first()? as u32, column: column as u32 });
-    let (name, cells) = (file.name(column), counted(rows.len(), "cell"));
-    Some(format!("In \"{name}\", {cells} held no possible value and counted as blank, the first at {first}."))
-}
-
-/// The middle of what a score such as `<10` allows. As blanks, these would take the worst results out of a cohort.
-fn bounded_score(text: &str, factor: f32) -> Option<f32> {
-    let (end, bound) = [(['<', '≤'], 0.0), (['>', '≥'], 100.0)]
-        .into_iter()
-        .find_map(|(signs, end)| Some((end, text.strip_prefix(signs)?)))?;
-    let bound = factor * bound.trim_matches(['=', ' ', '%']).replace(',', ".").parse::<f32>().ok()?;
-    (0.0..=100.0).contains(&bound).then_some((end + bound) / 2.0)
+/// What a score such as `<10` or a time such as `>20` counts as, in its column's own unit. As blanks, these
+/// would take the worst cases out of a cohort.
+pub(super) fn bounded(kind: Kind, text: &str, factor: f32) -> Option<f32> {
+    let is_above = text.starts_with(['>', '≥']) || text.ends_with('+');
+    let digits = text.strip_prefix(['<', '≤', '>', '≥']).or(text.strip_suffix('+'))?;
+    let digits = digits.trim_matches(|sign: char| sign.is_alphabetic() || "= %".contains(sign));
+    let bound = digits.replace(',', ".").parse::<f32>().ok().filter(|&bound| bound >= 0.0)?;
+    match (kind, is_above) {
+        (Kind::Percentage, _) if bound * factor > 100.0 => None,
+        (Kind::Percentage, true) => Some((bound + 100.0 / factor) / 2.0),
+        (Kind::Years | Kind::Months | Kind::Days, true) => Some(bound),
+        (Kind::Percentage | Kind::Years | Kind::Months | Kind::Days, false) => Some(bound / 2.0),
+        _ => None,
+    }
 }
 
 fn in_days(months: f32) -> f32 {

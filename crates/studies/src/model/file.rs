@@ -120,7 +120,7 @@ impl SavedModel {
         if let Ok(intake) = Intake::of(&sheet) {
             self.validate(&self.frame(&sheet, &intake.ears), &intake, &mut prediction);
         }
-        Ok((prediction, self.csv(&ears, &frame, &reviews, reasons)))
+        Ok((prediction, self.csv(&ears, &frame, &reviews, reasons, &absent)))
     }
 
     /// Roles keep their columns where the file has them, and are guessed anew where it does not.
@@ -162,7 +162,15 @@ impl SavedModel {
         frame
     }
 
-    fn csv(&self, ears: &[Ear], frame: &Frame, reviews: &[inputs::Review], reasons: &[String]) -> String {
+    /// The inputs that are `absent` from the whole file are not named in each line.
+    fn csv(
+        &self,
+        ears: &[Ear],
+        frame: &Frame,
+        reviews: &[inputs::Review],
+        reasons: &[String],
+        absent: &[&String],
+    ) -> String {
         let answers: Vec<_> = self.targets.iter().map(|target| self.answers(target, frame)).collect();
         let ends = self.targets.iter().flat_map(|target| {
             ["predicted", "low", "high"].map(|end| format!("{} {end}", target.about.name))
@@ -191,8 +199,19 @@ impl SavedModel {
             }
             line.push(if lack.is_some() { String::new() } else { guarded(reasons).into_owned() });
             let simulated = self.simulated.then(|| "simulated model".to_owned());
-            let warnings: Vec<String> =
-                simulated.into_iter().chain(lack).chain(review.strange.iter().cloned()).collect();
+            let is_named = |name: &&String| {
+                !absent.contains(name)
+                    && self.inputs.iter().any(|input| {
+                        input.name == **name && matches!(input.kind, Kind::Number { .. } | Kind::Category(_))
+                    })
+            };
+            let blank = review.blank.iter().filter(is_named).map(|name| format!("{name} is not known"));
+            let warnings: Vec<String> = simulated
+                .into_iter()
+                .chain(lack)
+                .chain(blank)
+                .chain(review.strange.iter().cloned())
+                .collect();
             line.push(guarded(&warnings.join("; ")).into_owned());
             lines.push(line);
         }

@@ -27,6 +27,7 @@ use crate::{Design, Error, Intake, Refitted, Result, SavedModel, Settings, Taken
 
 /// Below this, scores move much from one cohort to the next.
 const SMALL_COHORT: usize = 100;
+const TOO_GOOD_AUROC: f64 = 0.97;
 
 /// It holds no patient's row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,7 +76,8 @@ impl Report {
         let patients = cases.patients_in(&cases.rows());
         let models = accuracy::scores(main, &verdict);
         let finding = accuracy::finding(main, &verdict);
-        let cautions = cautions(record.simulated, patients, &verdict);
+        let auroc = models.last().and_then(|chosen| chosen.metrics.get("auroc")).map(|auroc| auroc.mean);
+        let cautions = cautions(record.simulated, patients, &verdict, auroc);
         let coverage = verdict.chosen.coverage().filter(|_| !verdict.chosen.is_of_events());
         let importance = reasons::importance(&findings);
 
@@ -113,12 +115,13 @@ impl Report {
     }
 }
 
-fn cautions(simulated: bool, patients: usize, verdict: &Verdict) -> Vec<String> {
+fn cautions(simulated: bool, patients: usize, verdict: &Verdict, auroc: Option<f64>) -> Vec<String> {
     let cautions = [
         simulated.then(|| "This cohort is simulated. Its results say nothing of real patients, and its model is not for them.".into()),
         (patients < SMALL_COHORT).then(|| {
             format!("With {}, the cohort is too small for firm conclusions: another like it may rank the models differently.", counted(patients, "patient"))
         }),
+        (auroc > Some(TOO_GOOD_AUROC)).then(|| "A score this high usually means that a predictor was recorded after the outcome. Check the leading predictors, and leave out any that was.".into()),
         (!verdict.contrast.is_better()).then(|| "The model is not shown to beat a naive guess, so it should not guide counselling.".into()),
     ];
     cautions.into_iter().flatten().collect()

@@ -132,3 +132,12 @@ pub fn edited(csv: &str, mut change: impl FnMut(usize, &mut Vec<String>)) -> Str
         csv + &cells.join(",") + "\n"
     })
 }
+
+pub fn with_column(csv: &str, name: &str, cell: impl Fn(usize) -> String) -> String {
+    edited(csv, |row, cells| cells.push(cell(row))).replacen('\n', &format!(",{name}\n"), 1)
+}
+
+pub fn cycling(csv: &str, name: &str, values: &str) -> String {
+    let values: Vec<&str> = values.split('|').collect();
+    with_column(csv, name, |row| values[row % values.len()].into())
+}
