@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::Result;
 
-/// What the tasks of one step share, sent once to each worker. List each stage in `registry.rs`.
+/// What the tasks of one step share, sent once to each worker. List each stage that the page uses in `registry.rs`.
 pub trait Stage: Serialize + DeserializeOwned + Sync + 'static {
     /// Shown beside the progress bar.
     const LABEL: &'static str;

@@ -1,11 +1,10 @@
-//! Every request and stage, by name, so that a worker can tell what it has been sent.
+//! Every request and stage that the page uses, by name, so that a worker can tell what it has been sent.
 
 use std::any::type_name;
 
 use crate::job::Stage;
 use crate::{
     Error, Request, Result, benchmark, data, explore, impute, labelling, lessons, settings, study, typed,
-    weights,
 };
 
 pub trait RequestVisitor {
@@ -82,8 +81,6 @@ registry! {
         study::ReasonStage,
         study::RefitStage,
         study::TrialStage,
-        weights::FoldStage,
-        weights::TrainStage,
     ]
 }
 

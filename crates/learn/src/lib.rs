@@ -4,6 +4,8 @@ pub mod bayes;
 pub mod bootstrap;
 pub mod calibration;
 pub mod classification;
+pub mod clusters;
+pub mod components;
 pub mod elementary;
 mod error;
 mod estimator;
@@ -24,7 +26,6 @@ mod recipe;
 pub mod splits;
 pub mod statistics;
 pub mod trees;
-pub mod unsupervised;
 
 pub use error::Error;
 pub use estimator::{Estimator, Examples, Loss, Predictor, sigmoid};

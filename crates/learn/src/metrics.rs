@@ -60,6 +60,20 @@ pub struct Total {
 }
 
 impl Total {
+    pub fn of(values: impl IntoIterator<Item = f32>) -> Self {
+        values.into_iter().fold(Self::default(), Self::with)
+    }
+
+    #[inline]
+    pub fn with(self, value: f32) -> Self {
+        Self { sum: self.sum + f64::from(value), count: self.count + 1.0 }
+    }
+
+    /// The mean, if there are at least so many values.
+    pub fn mean_of(&self, least: usize) -> Option<f64> {
+        (self.count >= least as f64).then(|| self.mean())
+    }
+
     pub fn mean(&self) -> f64 {
         self.sum / self.count
     }

@@ -3,14 +3,14 @@
 //! Each component has one SIMD lane, as all of them see the same gaps. Components are kept as
 //! precision matrices, so a row costs one inversion that is only as large as its gaps.
 
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use wide::f32x8;
 
+use crate::clusters::{MOST_CLUSTERS, move_centres, start_at_rows};
 use crate::elementary;
 use crate::random::Generator;
 
-pub const MOST_COMPONENTS: usize = 8;
+pub const MOST_COMPONENTS: usize = MOST_CLUSTERS;
 const CLUSTERING_ROUNDS: usize = 4;
 
 type Lanes = [f32; MOST_COMPONENTS];
@@ -85,23 +85,10 @@ impl Mixture {
                 .collect()
         };
         let rows: Vec<Vec<f32>> = rows.iter().map(complete).collect();
-        for component in 0..mixture.components.min(rows.len()) {
-            let row = &rows[generator.random_range(0..rows.len() as u32) as usize];
-            mixture.means.iter_mut().zip(row).for_each(|(mean, &cell)| mean[component] = cell);
-        }
+        start_at_rows(&mut mixture.means, mixture.components, &rows, generator);
         for _ in 0..CLUSTERING_ROUNDS {
             // Each centre also holds one average row, so none is ever empty.
-            let (mut sums, mut sizes) = (self.means.clone(), [1.0; MOST_COMPONENTS]);
-            for row in &rows {
-                let apart = mixture.means.iter().zip(row).map(|(&mean, &cell)| f32x8::from(mean) - cell);
-                let distances = apart.fold(f32x8::ZERO, |sum, apart| sum + apart * apart).to_array();
-                let nearest = (0..mixture.components).min_by(|&a, &b| distances[a].total_cmp(&distances[b]));
-                let nearest = nearest.unwrap_or(0);
-                sizes[nearest] += 1.0;
-                sums.iter_mut().zip(row).for_each(|(sum, cell)| sum[nearest] += cell);
-            }
-            mixture.means =
-                sums.into_iter().map(|sum| (f32x8::from(sum) / f32x8::from(sizes)).to_array()).collect();
+            move_centres(&mut mixture.means, mixture.components, &rows, Some(&self.means));
         }
         mixture
     }

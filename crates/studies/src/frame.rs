@@ -61,7 +61,7 @@ impl Curves {
             for (total, &level) in
                 totals.iter_mut().zip(self.levels.column(column)).filter(|(_, level)| level.is_finite())
             {
-                *total += Total { sum: level.into(), count: 1.0 };
+                *total = total.with(level);
             }
         }
         totals.iter().map(|total| total.mean() as f32).collect()

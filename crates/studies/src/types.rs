@@ -3,7 +3,8 @@
 use ndarray::{Array1, Array2, Axis};
 use otolab_cohort::words::{count, counted, percent};
 use otolab_cohort::{Conduction, Extra, Values};
-use otolab_learn::unsupervised::{k_means, principal_components};
+use otolab_learn::clusters::k_means;
+use otolab_learn::components::principal_components;
 
 use crate::exhibit::{self, Curve, Exhibit, Level, Part, number};
 use crate::frame::{Curves, Hearing};

@@ -1,10 +1,11 @@
 //! What a reviewer asks of a filled table: who had gaps, and how far the fills could move a result.
 
 use otolab_cohort::{Place, Stage};
+use otolab_learn::metrics::Total;
 use serde::{Deserialize, Serialize};
 
 use super::Imputation;
-use super::report::{Report, Tally};
+use super::report::Report;
 use crate::explore::{Distribution, column_summaries};
 use crate::job::Runner;
 use crate::{Dataset, Request, Result, Session};
@@ -92,8 +93,7 @@ impl Request for Audit {
 fn group_means(members: &[Member], value: impl Fn(&Member) -> Option<f32>) -> [Option<f64>; 2] {
     [0, 1].map(|group| {
         let values = members.iter().filter(|member| member.group == group).filter_map(&value);
-        let tally = values.fold(Tally::default(), Tally::with);
-        tally.mean().filter(|_| tally.count >= SMALLEST_GROUP)
+        Total::of(values).mean_of(SMALLEST_GROUP)
     })
 }
 
@@ -107,7 +107,7 @@ fn audit_frequency(
     let measured =
         |member: &Member| Some(audiograms.levels[[member.index, position]]).filter(|level| !level.is_nan());
     let at_ceiling = members.iter().filter_map(measured).map(|level| f32::from(level >= CEILING));
-    let (mut after, mut filled) = (Tally::default(), Tally::default());
+    let (mut after, mut filled) = (Total::default(), Total::default());
     for (level, is_filled) in
         members.iter().filter_map(|member| imputation.level(&dataset.source, member.curve, column))
     {
@@ -116,9 +116,9 @@ fn audit_frequency(
     FrequencyAudit {
         frequency: audiograms.frequencies[position],
         means: group_means(members, measured),
-        ceiling_share: at_ceiling.fold(Tally::default(), Tally::with).mean(),
-        mean_after: after.mean().filter(|_| after.count >= SMALLEST_GROUP),
-        filled_share: filled.mean().unwrap_or_default(),
+        ceiling_share: Total::of(at_ceiling).mean_of(1),
+        mean_after: after.mean_of(SMALLEST_GROUP),
+        filled_share: filled.mean_of(1).unwrap_or_default(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use otolab_cohort::{Conduction, Fill};
 use otolab_impute::{Check, MIN_MEASURED, Method};
+use otolab_learn::metrics::Total;
 use serde::{Deserialize, Serialize};
 
 use super::{DrawsReport, Imputation, Impute, Suspect, rules};
@@ -44,43 +45,27 @@ pub struct FrequencyReport {
     pub error: Option<f64>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub count: usize,
-    sum: f64,
-}
-
-impl Tally {
-    pub fn with(self, level: f32) -> Self {
-        Self { count: self.count + 1, sum: self.sum + f64::from(level) }
-    }
-
-    pub fn mean(self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum / self.count as f64)
-    }
-}
-
 impl Report {
     pub(super) fn of(dataset: &Dataset, imputation: &Imputation) -> Self {
         let audiograms = &dataset.audiograms;
-        let mut filled = vec![Tally::default(); imputation.frequencies.len()];
+        let mut filled = vec![Total::default(); imputation.frequencies.len()];
         let is_air =
             |fill: &&Fill| dataset.source.cohort().curves[fill.curve as usize].conduction == Conduction::Air;
         for fill in imputation.fills.iter().filter(is_air) {
-            let tally = &mut filled[usize::from(fill.frequency)];
-            *tally = tally.with(fill.level);
+            let total = &mut filled[usize::from(fill.frequency)];
+            *total = total.with(fill.level);
         }
         let report = |(index, column): (usize, usize)| {
             let given =
                 audiograms.columns.binary_search(&column).map(|index| audiograms.levels.column(index));
             let levels = given.into_iter().flatten().copied();
-            let measured = levels.filter(|level| !level.is_nan()).fold(Tally::default(), Tally::with);
+            let measured = Total::of(levels.filter(|level| !level.is_nan()));
             FrequencyReport {
                 frequency: imputation.frequencies[column],
-                measured: measured.count,
-                measured_mean: measured.mean(),
-                filled: filled[column].count,
-                filled_mean: filled[column].mean(),
+                measured: measured.count as usize,
+                measured_mean: measured.mean_of(1),
+                filled: filled[column].count as usize,
+                filled_mean: filled[column].mean_of(1),
                 error: imputation.check.as_ref().and_then(|check| Some(check.by_frequency[index]?.rmse)),
             }
         };

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use crate::job::{Runner, Stage};
 use crate::{Error, Result, Session};
 pub use card::why_left_out;
-pub(crate) use validation::FoldStage;
 pub use validation::{Score, Validated};
 
 const MOST_STEPS: u32 = 1_000_000;
@@ -31,7 +30,7 @@ pub struct Trained {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct TrainStage {
+struct TrainStage {
     corpus: Corpus,
     steps: u32,
     seed: u64,

@@ -38,7 +38,7 @@ pub struct Score {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct FoldStage(Validation);
+struct FoldStage(Validation);
 
 impl Stage for FoldStage {
     const LABEL: &'static str = "Training and scoring each fold";

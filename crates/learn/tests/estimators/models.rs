@@ -1,9 +1,10 @@
 use ndarray::{Array2, array};
 use otolab_learn::bayes::NaiveBayes;
+use otolab_learn::clusters::k_means;
+use otolab_learn::components::principal_components;
 use otolab_learn::linear::{LeastSquares, LinearSvm, Logistic, LogisticTable};
 use otolab_learn::neighbours::Knn;
 use otolab_learn::trees::{AdaBoost, Boosting, Cart, Features, Forest, Growth};
-use otolab_learn::unsupervised::{k_means, principal_components};
 use otolab_learn::{Error, Estimator, Examples, Loss, MOST_SAMPLED_ROWS, Predictor, Recipe};
 
 use crate::{TRAIN, X, assert_matches, doubles, fit, floats, test, train};
