@@ -10,8 +10,9 @@ use crate::{Conduction, Error, Role, Series};
 
 /// The frequency and series in a cell that cannot be a level.
 fn named_threshold(text: &str) -> Option<(u32, Series)> {
-    // Most cells are short levels, and need no closer look.
-    if text.len() < 3 && !text.ends_with(['k', 'K']) || cell::read(text, false) != Reading::Unreadable {
+    // Most cells are short levels or plain words, and need no closer look.
+    let is_short = text.len() < 3 && !text.ends_with(['k', 'K']);
+    if is_short || !text.contains(char::is_numeric) || cell::read(text, false) != Reading::Unreadable {
         return None;
     }
     let name = Some(Name::parse(text)).filter(|name| !name.unknown)?;
@@ -59,7 +60,7 @@ pub(crate) fn titled(sheet: &Sheet, sheet_name: Option<&str>) -> Series {
             _ => None,
         });
     let names =
-        titles.chain(sheet_name).filter(|title| is_telling(title)).map(Name::parse).filter(Name::is_clean);
+        titles.chain(sheet_name).filter(|title| is_telling(title)).map(read_title).filter(Name::is_clean);
     let said = names.fold(Series::default(), |said, name| said.or(name.series));
     let is_unsaid = |role: Role, says: fn(Series) -> bool| {
         !sheet.columns.iter().any(|column| column.role == role || column.role.series().is_some_and(says))
@@ -73,6 +74,13 @@ pub(crate) fn titled(sheet: &Sheet, sheet_name: Option<&str>) -> Series {
             .filter(|_| is_unsaid(Role::Conduction, |series| series.conduction.is_some())),
         ..Series::default()
     }
+}
+
+/// The B of "Test B" is not bone.
+fn read_title(title: &str) -> Name {
+    let words: Vec<&str> =
+        title.split(' ').filter(|word| word.len() > 1 || word.parse::<u8>().is_ok()).collect();
+    Name::parse(&words.join(" "))
 }
 
 /// Initials such as "AL" may be anyone's.
@@ -108,10 +116,7 @@ fn is_heading(sheet: &Sheet, levels: &[usize], row: usize) -> bool {
     let header_follows = below.any(|below| repeats_header(table, sheet.header_row, below));
     let is_heading = |(column, text): (usize, &str)| {
         if header_follows && is_alone {
-            // The B of "Clinic B" is not bone.
-            let words: Vec<&str> =
-                text.split(' ').filter(|word| word.len() > 1 || word.parse::<u8>().is_ok()).collect();
-            return adds_to_columns(sheet, &Name::parse(&words.join(" ")));
+            return adds_to_columns(sheet, &read_title(text));
         }
         let may_head = if header_follows {
             levels.contains(&column)

@@ -120,7 +120,7 @@ fn says_no_response(letters: &str) -> bool {
 fn without_level(text: &str) -> Reading {
     match letters(text).as_str() {
         "" | "na" | "#na" | "<na>" | "nan" | "null" | "nd" | "missing" => Reading::NotTested,
-        _ if says_untested(text) => Reading::NotTested,
+        mark if is_untested(mark) => Reading::NotTested,
         mark if says_no_response(mark) => Reading::NoResponse(None),
         _ => Reading::Unreadable,
     }
@@ -128,9 +128,21 @@ fn without_level(text: &str) -> Reading {
 
 /// Unlike a dash or `NA`, which say only that their own cell is empty.
 pub(crate) fn says_untested(text: &str) -> bool {
-    is_among(
-        &letters(text),
-        "dnt nt cnt nottested didnottest couldnottest notdone notmeasured couldnotobtain",
+    is_untested(&letters(&folded(text)))
+}
+
+fn is_untested(letters: &str) -> bool {
+    matches!(
+        letters,
+        "dnt"
+            | "nt"
+            | "cnt"
+            | "nottested"
+            | "didnottest"
+            | "couldnottest"
+            | "notdone"
+            | "notmeasured"
+            | "couldnotobtain"
     )
 }
 

@@ -10,6 +10,7 @@ mod cell;
 pub mod clinical;
 mod columns;
 pub mod demo;
+mod descriptions;
 mod ditto;
 mod error;
 mod export;

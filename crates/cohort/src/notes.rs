@@ -67,7 +67,7 @@ impl Source {
                 counted(self.layout.masked_twins, "pair")
             ));
         }
-        notes.extend(self.shared_ids().into_iter().chain(self.unexplained_repeats()));
+        notes.extend(self.shared_ids().or_else(|| self.unexplained_repeats()));
         notes
     }
 
@@ -89,11 +89,14 @@ impl Source {
                 shared.insert(patient);
             }
         }
-        (4 * shared.len() > first.len()).then(|| format!(
-            "An ID that stands under several values of \"{}\" is taken for one person: {}. If each site numbers its own patients, put the site into their IDs.",
-            self.columns()[site].name,
-            counted(shared.len(), "ID")
-        ))
+        (4 * shared.len() > first.len()).then(|| {
+            format!(
+                "An ID that stands under several values of \"{}\" is taken for one person: {}. \
+             If each site numbers its own patients, put the site into their IDs.",
+                self.columns()[site].name,
+                counted(shared.len(), "ID")
+            )
+        })
     }
 
     /// Names a column without a role that tells an ear's undated rows apart, as one of tests or stages would.
@@ -114,7 +117,8 @@ impl Source {
         };
         let column = (0..self.columns().len()).filter(|_| !pairs.is_empty()).find(tells_apart)?;
         Some(format!(
-            "An ear's rows are taken for visits, in their order. They differ in \"{}\": if that names the test or the stage, give it that role.",
+            "An ear's rows are taken for visits, in their order. They differ in \"{}\": \
+             if that names the test or the stage, give it that role.",
             self.columns()[column].name
         ))
     }

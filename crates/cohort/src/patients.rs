@@ -21,7 +21,7 @@ enum Names {
 
 fn names(sheet: &Sheet, column: usize) -> Option<Names> {
     const PERSON: &str =
-        "patient patienten pat pt subject subj participant person client mrn urn seqn pid paciente";
+        "patient patienten pat pt subject subj participant person client mrn urn ipp seqn pid paciente";
     const NUMBER: &str = "id identifier no nr num number nummer code key study unique";
     let name = &sheet.columns[column].name;
     // Alone, these name a site, or cases and controls.

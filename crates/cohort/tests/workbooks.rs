@@ -88,7 +88,7 @@ fn a_sheets_name_may_say_the_conduction_or_the_ear() {
         ("Left ear", "left,air"),
         ("Right bone", "right,bone"),
         ("CO", ",air"),
-        ("Clinic B", ",air"),
+        ("Test B", ",air"),
     ] {
         let source =
             open(workbook(|sheet| _ = sheet.set_name(name).unwrap().write_row(1, 0, [7, 1960, 20]).unwrap()));

@@ -11,6 +11,7 @@ use crate::statistics::Estimate;
 const RESAMPLES: usize = 1000;
 /// More units are dealt at random into this many groups, whose totals vary just as the units' do.
 const MOST_UNITS: usize = 1000;
+const PLACE_BITS: u32 = MOST_UNITS.ilog2() + 1;
 
 /// The total over independent units, such as patients, and the totals over resamples of them.
 pub struct Bootstrap<T> {
@@ -61,9 +62,17 @@ fn deal(units: usize, generator: &mut Generator) -> Vec<usize> {
     groups
 }
 
+/// One random number gives four places: it is read as a fraction, and they are its first digits in base `count`.
 fn redraw(places: &mut [usize], generator: &mut Generator) {
-    let count = places.len() as u32;
-    places.fill_with(|| generator.random_range(0..count) as usize);
+    let count = places.len() as u64;
+    for four in places.chunks_mut(4) {
+        let mut fraction = generator.random::<u64>() >> PLACE_BITS;
+        for place in four {
+            fraction *= count;
+            *place = (fraction >> (64 - PLACE_BITS)) as usize;
+            fraction &= u64::MAX >> PLACE_BITS;
+        }
+    }
 }
 
 fn percentiles(mean: f64, mut values: Vec<f64>, confidence: f64) -> Estimate {
@@ -78,6 +87,19 @@ fn percentiles(mean: f64, mut values: Vec<f64>, confidence: f64) -> Estimate {
 mod tests {
     use super::*;
     use crate::metrics::Total;
+
+    #[test]
+    fn neighbouring_places_are_uniform_and_independent() {
+        let (mut places, mut generator, mut pairs) = ([0; 7], generator(1), [[[0_u32; 7]; 7]; 6]);
+        for _ in 0..49_000 {
+            redraw(&mut places, &mut generator);
+            places.windows(2).zip(&mut pairs).for_each(|(pair, counts)| counts[pair[0]][pair[1]] += 1);
+        }
+        assert!(
+            pairs.as_flattened().as_flattened().iter().all(|count| count.abs_diff(1000) < 130),
+            "{pairs:?}"
+        );
+    }
 
     #[test]
     fn many_sorted_units_keep_the_width_of_students_interval() {

@@ -45,7 +45,8 @@ const VOCABULARY: &[(Word, &str)] = &[
     ),
     (
         Word::Conduction(Conduction::Air),
-        "a ac air ll luft luftleitung lg luchtgeleiding ca va insert inserts headphone headphones earphone earphones phones tdh 气导",
+        "a ac air ll luft luftleitung lg luchtgeleiding ca va insert inserts headphone headphones \
+         earphone earphones phones tdh 气导",
     ),
     (
         Word::Conduction(Conduction::Bone),
@@ -79,9 +80,9 @@ const VOCABULARY: &[(Word, &str)] = &[
     ),
     (
         Word::OtherTest,
-        "ucl ull ldl mcl discomfort uncomfortable comfortable aided aid aids ha hg hörgerät sf ff soundfield field retest repeat \
-         avg average mean median sd diff difference change shift gain gap abg mask masking noise reflex ar art \
-         oae dpoae teoae abr assr tymp tympanometry srt speech spl tinnitus low high",
+        "ucl ull ldl mcl discomfort uncomfortable comfortable aided aid aids ha hg hörgerät sf ff soundfield field \
+         retest repeat avg average mean median sd diff difference change shift gain gap abg mask masking \
+         noise reflex ar art oae dpoae teoae abr assr tymp tympanometry srt speech spl tinnitus low high",
     ),
 ];
 

@@ -103,7 +103,13 @@ impl Request for Impute {
         let dataset = session.dataset()?;
         let audiograms = &dataset.audiograms;
         if audiograms.curves.is_empty() {
-            return Err(Error::input(if dataset.filter.is_empty() {
+            let curves = &dataset.source.cohort().curves;
+            let is_all_bone =
+                !curves.is_empty() && curves.iter().all(|curve| curve.conduction == Conduction::Bone);
+            return Err(Error::input(if is_all_bone {
+                "The table holds only bone conduction, which is filled beside air conduction. Put both on one sheet, \
+                 with a column that says which a row is."
+            } else if dataset.filter.is_empty() {
                 "The file holds no air-conduction threshold to fill from. Check that its cells hold levels in dB HL."
             } else {
                 "The row filter leaves no audiogram to fill. Loosen the filter, or remove it."

@@ -34,6 +34,10 @@ const BEHIND: &str = "Aid behind the ear";
 /// Classes 0 and 1.
 const AIDS: [&str; 2] = ["ITE", "BTE"];
 
+/// What describes the aid itself.
+const PARTS: &str = "*mould* *mold* impression* earpiece shell vent* tubing tube hook dome guard battery receiver \
+    coupling wire telecoil recharg* model brand make manufacturer price cost color colour";
+
 const AID: Role = Role {
     key: "outcome",
     label: "Type of aid",
@@ -140,8 +144,7 @@ impl Description for HearingAid {
         if nearly_determines(values, aid) {
             return Some("nearly determines the aid, so it was probably recorded afterwards");
         }
-        name.has("*mould* *mold* shell vent* tubing tube dome battery receiver coupling wire recharg* model brand make manufacturer price cost color colour")
-            .then_some("chosen with the aid, not before it")
+        name.has(PARTS).then_some("chosen with the aid, not before it")
     }
 
     fn amend(&self, frame: &mut Frame) {

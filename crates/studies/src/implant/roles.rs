@@ -179,11 +179,9 @@ pub(super) fn enrol(sheet: &Sheet, enrolment: &mut Enrolment) -> Result<()> {
     let why = "The study predicts a word score after implantation, in percent";
     let name = sheet.file.name(sheet.column(&OUTCOME).ok_or_else(|| sheet.lacks(&OUTCOME, why))?);
     check_timing(sheet, name)?;
-    enrolment.notes.extend(
-        (name != OUTCOME.label)
-            .then(|| format!("The result is the score \"{name}\"."))
-            .filter(|_| Name::new(name).side().is_none()),
-    );
+    if name != OUTCOME.label && Name::new(name).side().is_none() {
+        enrolment.notes.push(format!("The result is the score \"{name}\"."));
+    }
     enrolment.leave_out_revisions(sheet);
     if sheet.settings.inclusion_rules {
         let limit = |setting| sheet.settings.number(setting);
@@ -227,8 +225,8 @@ fn check_timing(sheet: &Sheet, name: &str) -> Result<()> {
         return Ok(());
     }
     Err(Error::Unsuitable(format!(
-        "\"{name}\" lies outside the follow-up from {from} to {to} months. Choose another column as \"{}\" (--outcome), or \
-         change the settings {} and {}.",
+        "\"{name}\" lies outside the follow-up from {from} to {to} months. \
+         Choose another column as \"{}\" (--outcome), or change the settings {} and {}.",
         OUTCOME.label, WINDOW[0].key, WINDOW[2].key
     )))
 }
@@ -237,7 +235,7 @@ fn check_timing(sheet: &Sheet, name: &str) -> Result<()> {
 pub(super) fn may_follow_the_implant(name: &Name) -> bool {
     let of_the_implant = name.has("wear* impedance* ecap nrt nciq sir cap ssq aphab")
         || name.has("electrode* channel*") && name.has("*active* disabled");
-    (of_the_implant || is_own_score(name) && !name.is_speech_score() && name.has("best peak max*"))
+    (of_the_implant || is_own_score(name) && !name.is_speech_score() && name.has("best peak max* ci"))
         && !name.is_before()
         && !name.has("aid ha")
 }

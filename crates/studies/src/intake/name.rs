@@ -8,7 +8,8 @@ const BEFORE: &str = "pre preop* preci preimp* presurg* pretreat* prewrs precnc 
 const AFTER: &str = "post* *postop *post after follow* fu final outcome* result* gain* improv* change* delta \
     diff difference closure closed overclos* success* fail* complic* recover* benefit* satisf* datalog* \
     responder* performer* activation intraop* prosthe* piston insertion discharge* nach après apres después last latest \
-    end endpoint reop* later subsequent* salvage rescue revised reimplanted explant* *gewinn* *besserung erfolg* ergebnis* erholung kontroll* komplikation* amélior* succès résultat* \
+    end endpoint reop* later subsequent* salvage rescue revised reimplanted explant* \
+    *gewinn* *besserung erfolg* ergebnis* erholung kontroll* komplikation* amélior* succès résultat* \
     récupér* ganancia mejoría éxito resultado* recuper*";
 const SPEECH: &str = "*wrs* *cnc* word* speech* *monosyl* freiburg* einsilb* azbio* az hint cuny bkb sentence* \
     sds wds discrim* phonem* nu cvc hsm olsa";

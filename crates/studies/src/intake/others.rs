@@ -171,7 +171,8 @@ fn is_mostly(labels: &[String], passes: fn(&str) -> bool) -> bool {
 
 fn is_date(text: &str) -> bool {
     let parts: Vec<&str> = text.split(['-', '/', '.', ' ']).filter(|part| !part.is_empty()).collect();
-    matches!(parts[..], [first, _, third, ..] if first.parse::<u16>().is_ok() && third.starts_with(|c: char| c.is_ascii_digit()) && third.len() > 1)
+    let [first, _, third, ..] = parts[..] else { return false };
+    first.parse::<u16>().is_ok() && third.len() > 1 && third.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// Whether the categories are bands of a measured outcome, as "good" and "poor" performers are.

@@ -28,7 +28,8 @@ impl Sheet<'_> {
                     let first =
                         self.file.source.cell_name(Place { row: rows[0] as u32, column: column as u32 });
                     return Err(Error::Unsuitable(format!(
-                        "\"{}\" mixes scores from 0 to 100 with {} between 0 and 1, the first at {first}. Write them all one way.",
+                        "\"{}\" mixes scores from 0 to 100 with {} between 0 and 1, the first at {first}. \
+                         Write them all one way.",
                         self.file.name(column),
                         counted(rows.len(), "share"),
                     )));

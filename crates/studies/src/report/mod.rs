@@ -121,7 +121,11 @@ fn cautions(simulated: bool, patients: usize, verdict: &Verdict, auroc: Option<f
         (patients < SMALL_COHORT).then(|| {
             format!("With {}, the cohort is too small for firm conclusions: another like it may rank the models differently.", counted(patients, "patient"))
         }),
-        (auroc > Some(TOO_GOOD_AUROC)).then(|| "A score this high usually means that a predictor was recorded after the outcome. Check the leading predictors, and leave out any that was.".into()),
+        (auroc > Some(TOO_GOOD_AUROC)).then(|| {
+            "A score this high usually means that a predictor was recorded after the outcome. \
+             Check the leading predictors, and leave out any that was."
+                .into()
+        }),
         (!verdict.contrast.is_better()).then(|| "The model is not shown to beat a naive guess, so it should not guide counselling.".into()),
     ];
     cautions.into_iter().flatten().collect()
