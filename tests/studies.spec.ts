@@ -15,8 +15,11 @@ test("stapedotomy goes from the demo cohort to a predicted audiogram in a fresh 
   await expect(page.getByRole("row", { name: /^Dead ear/ })).toContainText("1 of the cohort's 123 ears");
 
   await page.getByLabel("Age").fill("30");
-  await page.keyboard.press("Tab");
   await expect(prediction).toBeHidden();
+
+  await typeLevels(page, /^Bone/, { 500: 70, 1000: 70, 2000: 70, 4000: 70 });
+  await button(page, "Predict").click();
+  await expect(page.getByText(/^Bone conduction is worse than air/)).toBeVisible();
 });
 
 test("the implant study goes from the demo cohort to a word score in a fresh page", async ({ page }) => {
@@ -59,6 +62,17 @@ test("a clinic maps its own file, and validates the model on it", async ({ page 
   await button(page, "Predict for the open file").click();
   await expect(page.getByRole("heading", { name: "External validation" })).toBeVisible();
   expect(csv((await download(page, "Download the predictions")).bytes)).toHaveLength(61);
+});
+
+test("a new file does not inherit the last one's roles and rules", async ({ page }) => {
+  await openStudy(page, "Cochlear implant");
+  await choose(page, "Choose a file", { name: "few.csv", text: "ID,Age,Marks\n1,60,50\n2,70,40\n" });
+  await page.getByLabel("Word score after").selectOption("Marks");
+  await page.getByText("More settings").click();
+  await page.getByLabel("Apply the inclusion rules").uncheck();
+  await button(page, "Try a simulated cohort").click();
+  await expect(page.locator(".finding")).toContainText("take part");
+  await expect(page.getByLabel("Apply the inclusion rules")).toBeChecked();
 });
 
 test("a damaged or newer model gets a clear error", async ({ page }) => {

@@ -47,6 +47,9 @@ pub fn Entry(
     /// For words, not a number.
     #[prop(optional)]
     is_text: bool,
+    /// Shown while it is empty.
+    #[prop(optional)]
+    hint: String,
 ) -> impl IntoView {
     let refusal = RwSignal::new(None::<String>);
     view! {
@@ -55,6 +58,7 @@ pub fn Entry(
             <input
                 inputmode=if is_text { "text" } else { "decimal" }
                 autocomplete="off"
+                placeholder=hint
                 prop:value=value
                 aria-invalid=move || refusal.read().is_some().then_some("true")
                 on:change:target=move |event| {

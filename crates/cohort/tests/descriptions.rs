@@ -334,6 +334,11 @@ fn a_code_among_five_db_steps_waits_for_the_user() {
 }
 
 #[test]
+fn a_header_saved_with_an_exponent_is_its_frequency() {
+    assert_eq!(open("ID,5.00E+02,1.00E+03\n1,40,45\n").cohort().frequencies, [500, 1000]);
+}
+
+#[test]
 fn a_second_set_of_columns_that_r_has_renamed_is_listed() {
     let source = open("ID,X500,X1000,X500.1,X1000.1\n1,40,45,10,15\n");
     assert_eq!(source.columns()[3].resembles, Some(source.columns()[1].role));

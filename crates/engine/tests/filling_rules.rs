@@ -90,3 +90,10 @@ fn blanks_that_may_mean_no_response_stay_empty() {
     assert_eq!(rows[..2], ["70,85,100,,,", "60,70,80,95,,1k"]);
     assert!(report.notes[0].contains("--blanks"));
 }
+
+#[test]
+fn an_unreadable_cell_is_not_passed_over_in_silence() {
+    let (rows, report, _) = fill("500,1k,2k,4k\n10,999,30,40\n", by("interpolation"));
+    assert_eq!((rows[0].as_str(), report.finding().as_str()), ("10,999,30,40,", "No gap could be filled."));
+    assert!(report.notes[0].starts_with("1 unreadable cell stayed as typed"));
+}

@@ -8,6 +8,12 @@ pub const HEAD: f64 = 30.0;
 pub const FOOT: f64 = 42.0;
 /// Between a plot and its labels.
 pub const PAD: f64 = 7.0;
+/// The room above a plot with a row for each name.
+pub const ABOVE_ROWS: f64 = 4.0;
+
+pub fn height_of_rows(count: usize) -> f64 {
+    ABOVE_ROWS + 24.0 * count as f64 + FOOT
+}
 
 /// Maps values to pixels, linearly.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,6 @@
 use crate::axis::{self, Bands, Ticks};
 use crate::{Align, Category, Cell, Figure, Font, Measure, Rect, Scene, Table, Tint, text};
 
-const ROW_HEIGHT: f64 = 24.0;
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bars {
     pub title: String,
@@ -111,7 +109,7 @@ impl Bars {
         let theme = scene.theme;
         let left = axis::names_margin(self.categories(), scene.width);
         let right = scene.width - self.widest_value() - axis::PAD;
-        let plot = Rect::new((left, right), (4.0, scene.height - axis::FOOT));
+        let plot = Rect::new((left, right), (axis::ABOVE_ROWS, scene.height - axis::FOOT));
         let scale = self.ticks(plot.width() / 70.0).draw_below(scene, plot, &self.measure.heading());
         let bands = Bands::down(plot, self.bars.len());
         for (index, bar) in self.bars.iter().enumerate() {
@@ -138,7 +136,7 @@ impl Figure for Bars {
 
     fn height(&self, width: f64) -> f64 {
         match self.layout {
-            BarLayout::Horizontal => 4.0 + self.bars.len() as f64 * ROW_HEIGHT + axis::FOOT,
+            BarLayout::Horizontal => axis::height_of_rows(self.bars.len()),
             _ => (width * 0.5).clamp(200.0, 270.0),
         }
     }

@@ -1,4 +1,4 @@
-use crate::axis::{self, Bands, Ticks};
+use crate::axis::{self, Bands, Scale, Ticks};
 use crate::{Category, Cell, Figure, Measure, Rect, Scene, Table, Tint, text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,9 +9,18 @@ pub struct BoxPlot {
     pub measure: Measure,
     /// What the low and high whiskers reach, such as "5th percentile".
     pub whiskers: [&'static str; 2],
-    /// Puts low values at the top, as on an audiogram.
-    pub downward: bool,
+    pub rising: Rising,
     pub boxes: Vec<Spread>,
+}
+
+/// Which way the values grow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rising {
+    Up,
+    /// As on an audiogram.
+    Down,
+    /// Leaves room for long names.
+    Right,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +33,25 @@ pub struct Spread {
 }
 
 impl BoxPlot {
+    /// Gives the plot, where its values lie, and where its boxes do.
+    fn draw_axes(&self, scene: &mut Scene) -> (Rect, Scale, Bands) {
+        let ticks =
+            Ticks::spanning(self.boxes.iter().flat_map(|spread| spread.marks), 6.0, self.measure.decimals);
+        let (names, bottom) = (self.boxes.iter().map(|spread| &spread.category), scene.height - axis::FOOT);
+        if self.rising == Rising::Right {
+            let sides = (axis::names_margin(names.clone(), scene.width), scene.width - ticks.margin() / 2.0);
+            let plot = Rect::new(sides, (axis::ABOVE_ROWS, bottom));
+            let bands = Bands::down(plot, self.boxes.len());
+            bands.label_down(scene, plot.left, names);
+            return (plot, ticks.draw_below(scene, plot, &self.measure.heading()), bands);
+        }
+        let plot = Rect::new((ticks.margin(), scene.width - 2.0), (axis::HEAD, bottom));
+        let bands = Bands::across(plot, self.boxes.len());
+        bands.label_across(scene, bottom + 13.0, names);
+        axis::heading_below(scene, plot, &self.heading);
+        (plot, ticks.draw_left(scene, plot, &self.measure.heading(), self.rising == Rising::Down), bands)
+    }
+
     fn hover_text(&self, spread: &Spread) -> String {
         let [low, first, median, third, high] = spread.marks.map(|mark| self.measure.show(mark));
         let [low_name, high_name] = self.whiskers;
@@ -41,31 +69,31 @@ impl Figure for BoxPlot {
     }
 
     fn height(&self, width: f64) -> f64 {
-        (width * 0.75).clamp(260.0, 400.0)
+        match self.rising {
+            Rising::Right => axis::height_of_rows(self.boxes.len()),
+            _ => (width * 0.75).clamp(260.0, 400.0),
+        }
     }
 
     fn draw(&self, scene: &mut Scene) {
-        let theme = scene.theme;
-        let ticks =
-            Ticks::spanning(self.boxes.iter().flat_map(|spread| spread.marks), 6.0, self.measure.decimals);
-        let plot = Rect::new((ticks.margin(), scene.width - 2.0), (axis::HEAD, scene.height - axis::FOOT));
-        let scale = ticks.draw_left(scene, plot, &self.measure.heading(), self.downward);
-        let bands = Bands::across(plot, self.boxes.len());
+        let (theme, (plot, scale, bands)) = (scene.theme, self.draw_axes(scene));
+        let lies = self.rising == Rising::Right;
+        let point = |place: f64, value: f64| if lies { (value, place) } else { (place, value) };
+        let rect = |places, values| if lies { Rect::new(values, places) } else { Rect::new(places, values) };
+        let length = if lies { (0.0, plot.right) } else { (plot.top, plot.bottom) };
         for (index, spread) in self.boxes.iter().enumerate() {
-            scene.hover(Rect::new(bands.edges(index), (plot.top, plot.bottom)), self.hover_text(spread));
+            scene.hover(rect(bands.edges(index), length), self.hover_text(spread));
             if !spread.marks.iter().all(|mark| mark.is_finite()) {
                 continue;
             }
             let [low, first, median, third, high] = spread.marks.map(|mark| scale.at(mark));
-            let (x, color) = (bands.centre(index), theme.color(spread.tint));
-            let body = Rect::new(bands.span(index, (bands.step * 0.56).min(44.0)), (first, third));
-            scene.whisker((x, low), (x, high), color);
-            scene.rect(body, theme.wash(color, 0.2));
-            scene.outline(body, color, 1.0);
-            scene.rect(Rect::new((body.left, body.right), (median - 1.5, median + 1.5)), color);
+            let (centre, color) = (bands.centre(index), theme.color(spread.tint));
+            let breadth = bands.span(index, (bands.step * 0.56).min(44.0));
+            scene.whisker(point(centre, low), point(centre, high), color);
+            scene.rect(rect(breadth, (first, third)), theme.wash(color, 0.2));
+            scene.outline(rect(breadth, (first, third)), color, 1.0);
+            scene.rect(rect(breadth, (median - 1.5, median + 1.5)), color);
         }
-        bands.label_across(scene, plot.bottom + 13.0, self.boxes.iter().map(|spread| &spread.category));
-        axis::heading_below(scene, plot, &self.heading);
     }
 
     fn table(&self) -> Table {

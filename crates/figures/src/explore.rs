@@ -9,7 +9,7 @@ use otolab_cohort::Status;
 use otolab_engine::explore::Exploration;
 use otolab_engine::words::counted;
 
-use crate::{Bar, BarLayout, Bars, BoxPlot, Category, HeatMap, Measure, Spread, Tint};
+use crate::{Bar, BarLayout, Bars, BoxPlot, Category, HeatMap, Measure, Rising, Spread, Tint};
 pub use columns::{column, column_note};
 pub use patterns::GapPatterns;
 pub use sparsity_map::SparsityMap;
@@ -79,7 +79,7 @@ pub fn thresholds(found: &Exploration) -> BoxPlot {
         heading: FREQUENCY.into(),
         measure: Measure::new("Threshold", "dB HL", 1),
         whiskers: ["5th percentile", "95th percentile"],
-        downward: true,
+        rising: Rising::Down,
         boxes: boxes.collect(),
     }
 }

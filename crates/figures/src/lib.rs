@@ -27,7 +27,7 @@ mod theme;
 pub use audiogram::{Audiogram, GradedAudiogram, GuessedAudiogram};
 pub use axis::Category;
 pub use bars::{Bar, BarLayout, Bars};
-pub use boxes::{BoxPlot, Spread};
+pub use boxes::{BoxPlot, Rising, Spread};
 pub use document::{Block, Document, Section};
 pub use figure::Figure;
 pub use heat_map::HeatMap;

@@ -80,11 +80,13 @@ fn block(block: &Block) -> String {
 fn table(title: &str, table: &Table) -> String {
     let headings: String =
         table.headings.iter().map(|heading| format!("<th>{}</th>", text(heading))).collect();
-    let mut html =
-        format!("<table>\n<caption>{}</caption>\n<thead><tr>{headings}</tr></thead>\n", text(title));
+    let mut html = format!(
+        "<div class=\"table\"><table>\n<caption>{}</caption>\n<thead><tr>{headings}</tr></thead>\n",
+        text(title)
+    );
     for row in &table.rows {
         let cells: String = row.iter().map(|cell| format!("<td>{}</td>", text(&cell.to_string()))).collect();
         html += &format!("<tr>{cells}</tr>\n");
     }
-    html + "</table>\n"
+    html + "</table></div>\n"
 }

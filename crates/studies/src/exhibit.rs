@@ -35,6 +35,7 @@ pub enum Exhibit {
     },
     Boxes {
         axes: Axes,
+        horizontal: bool,
         boxes: Vec<Spread>,
     },
     Lines {
@@ -103,8 +104,6 @@ impl Bar {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     pub name: String,
-    /// On a crowded axis.
-    pub short: String,
     pub count: u32,
     /// The 5th, 25th, 50th, 75th and 95th percentiles.
     pub marks: [f32; 5],
@@ -115,13 +114,7 @@ impl Spread {
     pub fn of(name: impl ToString, values: impl IntoIterator<Item = f32>) -> Self {
         let values = sorted(values);
         let marks = [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| quantile(&values, share));
-        Self {
-            name: name.to_string(),
-            short: name.to_string(),
-            count: values.len() as u32,
-            marks,
-            muted: false,
-        }
+        Self { name: name.to_string(), count: values.len() as u32, marks, muted: false }
     }
 }
 

@@ -115,6 +115,7 @@ impl Setting {
             value: settings.text(self).into(),
             choices,
             is_text: matches!(self.allowed, Allowed::Text),
+            hint: String::new(),
         }
     }
 }
@@ -129,4 +130,6 @@ pub struct Field {
     pub choices: Vec<(String, String)>,
     /// Whether words are typed in it, not a number.
     pub is_text: bool,
+    /// What is usual, which also shows the unit.
+    pub hint: String,
 }

@@ -158,9 +158,9 @@ impl Types {
                     exhibits.push(Exhibit::Note(format!("{name} is too small to show.")));
                     continue;
                 }
-                exhibits.push(
-                    self.audiogram(format!("{name}: {} of ears", percent(ears, self.complete)), centre),
-                );
+                let nearest = if grouping.noun == CLUSTER { "" } else { "a pattern, nearest for " };
+                let title = format!("{name}: {nearest}{} of ears", percent(ears, self.complete));
+                exhibits.push(self.audiogram(title, centre));
                 rows.push(
                     [name, count(ears)]
                         .into_iter()

@@ -9,7 +9,7 @@ use crate::job::Job;
 use crate::route::href;
 
 pub fn input(
-    Field { label, choices, is_text, .. }: Field,
+    Field { label, choices, is_text, hint, .. }: Field,
     value: Signal<String>,
     set: Callback<String>,
 ) -> AnyView {
@@ -22,7 +22,7 @@ pub fn input(
         set.run(text.into());
         Ok(())
     };
-    view! { <Entry label value on_change is_text /> }.into_any()
+    view! { <Entry label value on_change is_text hint /> }.into_any()
 }
 
 #[component]

@@ -145,7 +145,7 @@ fn OnePatient(bytes: Arc<[u8]>, form: Vec<(String, Vec<Field>)>, simulated: bool
         })
     };
     view! {
-        <form class="card patient" on:submit=predict>
+        <form class="card patient" on:submit=predict on:input=move |_| reply.set(None)>
             <h2>{if simulated { "A made-up patient" } else { "One patient" }}</h2>
             <p class="muted">"Leave blank what is not known."</p>
             {form.into_iter().map(group).collect_view()}

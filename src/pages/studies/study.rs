@@ -32,8 +32,9 @@ fn settings_of(app: App, study: Study) -> RwSignal<Settings> {
             let file = Memo::new(move |_| {
                 app.overview.read().as_ref().map(|data| (data.checksum.clone(), data.columns.clone()))
             });
+            // A memo that is only tracked, and never read, never runs.
             Effect::watch(
-                move || file.track(),
+                move || file.with(|_| ()),
                 move |_, _, _| settings.set(Settings::new(study, DEFAULT_SEED)),
                 false,
             );

@@ -37,6 +37,9 @@ impl Name {
         if let Some(name) = nhanes(&text) {
             return name;
         }
+        // A header that is a number may have been saved as 5.00E+02.
+        let plain = text.contains("e+").then(|| text.replace(',', ".").parse::<f64>().ok()).flatten();
+        let text = plain.map_or(text, |number| number.to_string());
         let (tokens, mut name) = (tokens(&text), Self::default());
         let mut rest = tokens.as_slice();
         while !rest.is_empty() {

@@ -28,7 +28,7 @@ pub struct Overview {
     /// Air curves with a threshold.
     pub audiograms: usize,
     pub complete: usize,
-    /// Those within the default limit on gaps, the complete ones included.
+    /// Those within the default limit on gaps and without an unreadable cell, the complete ones included.
     pub fillable: usize,
     pub missing_cells: usize,
     pub frequencies: Vec<u32>,
@@ -70,7 +70,13 @@ impl Overview {
             patients: patients.len(),
             audiograms: gaps.len(),
             complete: gaps.iter().filter(|&&gaps| gaps == 0).count(),
-            fillable: gaps.iter().filter(|&&gaps| fillable(gaps, width, max_missing_for(width))).count(),
+            fillable: gaps
+                .iter()
+                .zip(audiograms.unreadable_counts(source))
+                .filter(|&(&gaps, unreadable)| {
+                    unreadable == 0 && fillable(gaps, width, max_missing_for(width))
+                })
+                .count(),
             missing_cells: gaps.iter().sum(),
             frequencies: audiograms.frequencies.clone(),
             columns: columns(source),

@@ -170,6 +170,7 @@ impl Imputation {
         let is_kept =
             |(curve, _): &&(usize, usize)| dataset.audiograms.curves.binary_search(&(*curve as u32)).is_ok();
         let held = source.held_cells().iter().filter(is_kept).count();
+        let unreadable: usize = dataset.audiograms.unreadable_counts(source).sum();
         let method = method_for(Conduction::Bone, &self.settings.method);
         let by =
             if method == self.settings.method { String::new() } else { format!(" with {}", method.label()) };
@@ -191,6 +192,11 @@ impl Imputation {
                     .into(),
             ),
             (
+                unreadable,
+                "unreadable cell",
+                "stayed as typed. To fill such cells, say what they mean on the Data screen.".into(),
+            ),
+            (
                 held,
                 "blank",
                 "after severe thresholds stayed empty, as blank may mean no response there. Say what \
@@ -200,7 +206,7 @@ impl Imputation {
         ];
         let said = notes.into_iter().filter(|(count, ..)| *count > 0);
         self.notes.extend(said.map(|(count, noun, rest)| format!("{} {rest}", counted(count, noun))));
-        self.withheld = sparse_bone + outcomes + held > 0;
+        self.withheld = sparse_bone + outcomes + unreadable + held > 0;
     }
 }
 

@@ -9,8 +9,8 @@ use otolab_engine::study::Report;
 use otolab_engine::study::exhibit::{self, Axes, Exhibit, Part};
 
 use crate::{
-    Audiogram, Bar, BarLayout, Bars, Block, BoxPlot, Category, Cell, Document, Measure, Section, Spread,
-    Table, Tint,
+    Audiogram, Bar, BarLayout, Bars, Block, BoxPlot, Category, Cell, Document, Measure, Rising, Section,
+    Spread, Table, Tint,
 };
 use plot::Plot;
 use swarm::Swarm;
@@ -57,9 +57,9 @@ fn block(exhibit: Exhibit) -> Block {
                 bars: bars.into_iter().map(bar).collect(),
             })
         }
-        Exhibit::Boxes { axes, boxes } => {
+        Exhibit::Boxes { axes, horizontal, boxes } => {
             let spread = |spread: exhibit::Spread| Spread {
-                category: Category { short: spread.short, ..Category::new(spread.name) },
+                category: Category::new(spread.name),
                 count: spread.count,
                 marks: spread.marks.map(f64::from),
                 tint: tint(spread.muted),
@@ -69,7 +69,7 @@ fn block(exhibit: Exhibit) -> Block {
                 title: axes.title,
                 heading: axes.across,
                 whiskers: ["5th percentile", "95th percentile"],
-                downward: false,
+                rising: if horizontal { Rising::Right } else { Rising::Up },
                 boxes: boxes.into_iter().map(spread).collect(),
             })
         }

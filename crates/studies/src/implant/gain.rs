@@ -56,6 +56,7 @@ pub(super) fn groups(findings: &Findings) -> Option<Part> {
         )),
         Exhibit::Boxes {
             axes: Axes::new("Real gain in each group", "Predicted gain (points)", "Real gain (points)", 0),
+            horizontal: false,
             boxes: boxes.collect(),
         },
         Exhibit::table(

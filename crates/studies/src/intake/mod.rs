@@ -202,6 +202,7 @@ impl Setup {
             value: sheet.column(role).map_or("", |column| file.name(column)).into(),
             choices: choices.clone(),
             is_text: false,
+            hint: String::new(),
         };
         let intake = settings.check().and_then(|()| Intake::of(&sheet));
         let outlook = intake.as_ref().map_err(Clone::clone).and_then(|intake| {

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use ndarray::Array2;
+use otolab_cohort::bone::MOST_WORSE_THAN_AIR;
 use serde::{Deserialize, Serialize};
 
 use crate::exhibit::number;
-use crate::frame::{Cases, Column, Curves, Frame, Hearing, NO_LEVEL, Values, sorted};
+use crate::frame::{Cases, Column, Curves, Frame, Hearing, NO_LEVEL, Values, mean, sorted};
+use crate::intake::roles::yes_or_no;
 use crate::pipeline::shared_categories;
 use crate::{Error, Field, Result};
 
@@ -63,6 +65,10 @@ impl Input {
                 number.filter(|level| (-20.0..=130.0).contains(level)),
                 "a level from -20 to 130 dB HL, NR or blank",
             ),
+            Kind::Number { range: Some([0.0, 1.0]) } => (
+                number.filter(|number| number.abs() < 1e15).or(yes_or_no(text).map(f32::from)),
+                "yes, no, a number or blank",
+            ),
             _ => (number.filter(|number| number.abs() < 1e15), "a number or blank"),
         };
         number.ok_or_else(|| Error::BadValue {
@@ -98,6 +104,10 @@ pub(super) fn form(inputs: &[Input]) -> Vec<(String, Vec<Field>)> {
             value: String::new(),
             choices,
             is_text: matches!(kind, Kind::Text),
+            hint: match kind {
+                Kind::Number { range: Some([low, high]) } => format!("{}–{}", rough(*low), rough(*high)),
+                _ => String::new(),
+            },
         };
         match groups.last_mut() {
             Some((last, fields)) if *last == heading => fields.push(field),
@@ -219,7 +229,24 @@ pub(super) fn review(inputs: &[Input], frame: &Frame, row: usize) -> Review {
             None => review.blank.push(name.clone()),
         }
     }
+    review.strange.extend(
+        is_bone_worse(frame, row)
+            .then(|| "Bone conduction is worse than air, as if the two were swapped".into()),
+    );
     review
+}
+
+fn is_bone_worse(frame: &Frame, row: usize) -> bool {
+    let Some((air, bone)) = frame.hearing(Hearing::Air).zip(frame.hearing(Hearing::Bone)) else {
+        return false;
+    };
+    mean(bone.frequencies.iter().filter_map(|&hertz| Some(bone.level(row, hertz)? - air.level(row, hertz)?)))
+        > MOST_WORSE_THAN_AIR
+}
+
+/// Short enough for a small box.
+fn rough(value: f32) -> String {
+    number(value, usize::from(value.abs() < 10.0 && value.fract() != 0.0))
 }
 
 fn trimmed(value: f32) -> String {

@@ -11,6 +11,7 @@ use crate::frame::{Quantity, deviation};
 const CHOSEN: &str = "Chosen in each fold";
 /// Fewer folds make no box.
 const LEAST_BOXED: usize = 10;
+const LEADING_METRICS: usize = 3;
 const METRICS: [(&str, &str, usize); 10] = [
     ("mae", "MAE", 1),
     ("rmse", "RMSE", 1),
@@ -95,7 +96,7 @@ pub(super) fn part(tested: Tested, verdict: &Verdict, scores: &[ModelScore]) -> 
         Exhibit::Text(format!(
             "The model that is saved is “{}”. It is judged by the row “{CHOSEN}”, in which each fold's training rows chose \
              a model for themselves, since picking the best row would flatter it. By {}, that error less the best \
-             naive guess's ({}) is {}, p {}.",
+             naive guess's ({}) is {}, p {} before any adjustment.",
             candidates[tested.winner()].label,
             tested.evaluation.name,
             verdict.baseline_label,
@@ -110,24 +111,14 @@ pub(super) fn part(tested: Tested, verdict: &Verdict, scores: &[ModelScore]) -> 
     ];
     if tested.evaluation.splits.len() >= LEAST_BOXED {
         // A far worse guess would flatten every other box, so only the best is drawn.
-        let models =
-            scores.iter().zip(&entrants).filter(|(score, _)| !score.baseline).map(|(score, forecasts)| {
-                let short = score
-                    .label
-                    .rsplit(' ')
-                    .next()
-                    .filter(|_| score.label != CHOSEN && !score.label.contains(','));
-                let short = short.unwrap_or(&score.name);
-                Spread { short: short.into(), ..Spread::of(&score.label, forecasts.cost_by_split()) }
-            });
-        let guess = Spread {
-            short: "naive".into(),
-            muted: true,
-            ..Spread::of("Best naive guess", verdict.baseline.cost_by_split())
-        };
+        let models = scores.iter().zip(&entrants).filter(|(score, _)| !score.baseline);
+        let models = models.map(|(score, forecasts)| Spread::of(&score.label, forecasts.cost_by_split()));
+        let guess =
+            Spread { muted: true, ..Spread::of("Best naive guess", verdict.baseline.cost_by_split()) };
         let boxes = models.chain([guess]);
         exhibits.push(Exhibit::Boxes {
             axes: Axes::new("Error from fold to fold", "Model", &heading, decimals),
+            horizontal: true,
             boxes: boxes.collect(),
         });
     }
@@ -170,7 +161,10 @@ fn score_table(
         METRICS.into_iter().filter(|(key, ..)| scores[0].metrics.contains_key(*key)).collect();
     let mut headings = vec!["Model"];
     headings.extend(metrics.iter().map(|metric| metric.1));
-    headings.extend(["Error less the best guess's", "p against the guess", "p against the choice"]);
+    // The tests stand before the lesser scores, which a narrow page scrolls to.
+    let tests = 1 + metrics.len().min(LEADING_METRICS);
+    headings
+        .splice(tests..tests, ["Error less the best guess's", "p against the guess", "p against the choice"]);
     let learned: Vec<usize> = (0..scores.len()).filter(|&index| !scores[index].baseline).collect();
     let against = |other: &Forecasts| {
         let (differences, p): (Vec<Estimate>, Vec<f64>) = learned
@@ -184,10 +178,13 @@ fn score_table(
     let row = |(index, score): (usize, &ModelScore)| {
         let mut row = vec![score.label.clone()];
         row.extend(metrics.iter().map(|&(key, _, decimals)| ranged(score.metrics[key], decimals)));
-        row.extend(learned.iter().position(|&other| other == index).map_or_else(Default::default, |place| {
-            let choice = if index + 1 < scores.len() { p_value(choice_p[place]) } else { String::new() };
-            [ranged(differences[place], decimals), p_value(guess_p[place]), choice]
-        }));
+        row.splice(
+            tests..tests,
+            learned.iter().position(|&other| other == index).map_or_else(Default::default, |place| {
+                let choice = if index + 1 < scores.len() { p_value(choice_p[place]) } else { String::new() };
+                [ranged(differences[place], decimals), p_value(guess_p[place]), choice]
+            }),
+        );
         row
     };
     Exhibit::table(

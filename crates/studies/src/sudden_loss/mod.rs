@@ -202,7 +202,7 @@ fn counsel(patient: &Patient) -> (String, Vec<Part>) {
             "The cohort's own rate",
         ),
         true => (
-            format!("The chance of recovery is {value} ({low} to {high})."),
+            format!("The chance of recovery is {value} ({low} to {high} among patients predicted alike)."),
             "The model, with the range seen at such chances",
         ),
     };
