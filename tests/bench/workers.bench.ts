@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { test } from "../support/app.ts";
 import { STUDIES, saved, simulated } from "./cohorts.ts";
 import { benchmark, fill, open, openStudy, runStudy } from "./steps.ts";
-import { print } from "./timing.ts";
+import { bestOf, print } from "./timing.ts";
 
 const MANY = 16;
 
@@ -49,8 +49,11 @@ function compare(job: string, prepare: (page: Page) => Promise<void>, run: (page
       await prepare(page);
       // The browser compiles hot code during the first run, on any core that is free.
       await run(page);
-      await recorded.evaluate((stages) => stages.splice(0));
-      return { seconds: await run(page), stages: await recorded.jsonValue() };
+      const seconds = await bestOf(async () => {
+        await recorded.evaluate((stages) => stages.splice(0));
+        return run(page);
+      });
+      return { seconds, stages: await recorded.jsonValue() };
     };
     const [one, two] = [await time(1), await time(2)];
     const spared = one.stages.map((tasks) => scheduled(tasks, 1) - scheduled(tasks, MANY));
