@@ -11,6 +11,9 @@ const NESTED = ["--preset", "paper", "--simulations", "1", "--distributions", "r
 
 const YARDSTICK = process.env.OTOLAB_PEER;
 
+// A browser that has just started keeps the cores busy for a while.
+test.beforeAll(({ browser: _ }) => new Promise((settled) => setTimeout(settled, 5000)));
+
 /** Peers run only when OTOLAB_PEER is set. */
 function runPeer(script: string | undefined, file: string, workload: string): Line | undefined {
   if (!YARDSTICK || !script) return;

@@ -128,7 +128,7 @@ fn a_mistyped_level_is_the_least_likely_of_its_row() {
     levels.row_mut(0).assign(&ndarray::array![70., 75., 85., 90., 95., 105., 15., 115., 120., 120., 120.]);
     let evidence = Evidence::from(levels);
     let mut chances = Vec::new();
-    fit(&evidence).predict_measured(&evidence.select(&[0]), |_, column, cell| {
+    fit(&evidence).predict_hidden(&evidence.select(&[0; 11]), &Vec::from_iter(0..11), |_, column, cell| {
         chances.push(cell.probability(evidence.levels[[0, column]]));
     });
     assert_eq!(chances.len(), 11);

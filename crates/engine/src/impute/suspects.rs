@@ -44,19 +44,13 @@ impl Stage for JudgeStage {
     type Task = (Evidence, Vec<usize>);
     type Output = Vec<Verdict>;
 
-    fn run(&self, (mut evidence, columns): Self::Task) -> Result<Vec<Verdict>> {
-        let hide = |(row, &column): (usize, &usize)| {
-            std::mem::replace(&mut evidence.levels[[row, column]], f32::NAN)
-        };
-        let levels: Vec<f32> = columns.iter().enumerate().map(hide).collect();
+    fn run(&self, (evidence, columns): Self::Task) -> Result<Vec<Verdict>> {
         let mut verdicts = Vec::new();
-        self.0.predict_gaps(&evidence, |row, column, cell| {
-            if column == columns[row] {
-                let expected = cell.median();
-                let is_as_far = |level: f32| (level - levels[row]) * (levels[row] - expected).signum() > -2.5;
-                let beyond = cell.probabilities().filter(|&(level, _)| is_as_far(level));
-                verdicts.push(Verdict { expected, chance: beyond.map(|(_, chance)| chance).sum() });
-            }
+        self.0.predict_hidden(&evidence, &columns, |row, column, cell| {
+            let (typed, expected) = (evidence.levels[[row, column]], cell.median());
+            let is_as_far = |level: f32| (level - typed) * (typed - expected).signum() > -2.5;
+            let beyond = cell.probabilities().filter(|&(level, _)| is_as_far(level));
+            verdicts.push(Verdict { expected, chance: beyond.map(|(_, chance)| chance).sum() });
         });
         Ok(verdicts)
     }

@@ -96,24 +96,25 @@ impl Forecaster {
     /// Calls `each` with the row, column and distribution of every gap, in order. Empty rows are skipped.
     pub fn predict_gaps(&self, evidence: &Evidence, each: impl FnMut(usize, usize, Predictive)) {
         let width = self.panel.layout.width();
-        let questions = |record: Vec<f32>| {
+        let question = |_, record: Vec<f32>| {
             let columns = (0..width).filter(|&column| record[column].is_nan()).collect();
-            vec![Question { record, columns }]
+            Question { record, columns }
         };
-        self.predict(evidence, questions, each);
+        self.predict(evidence, question, each);
     }
 
-    /// As `predict_gaps`, for every measured cell, each predicted from the rest of its row.
-    pub fn predict_measured(&self, evidence: &Evidence, each: impl FnMut(usize, usize, Predictive)) {
-        let questions = |record: Vec<f32>| {
-            let without = |column: usize| {
-                let mut record = record.clone();
-                record[column] = f32::NAN;
-                Question { record, columns: vec![column] }
-            };
-            (0..self.panel.layout.width()).filter(|&column| !record[column].is_nan()).map(without).collect()
+    /// As `predict_gaps`, for one cell of each row, which is predicted from the rest of its row.
+    pub fn predict_hidden(
+        &self,
+        evidence: &Evidence,
+        columns: &[usize],
+        each: impl FnMut(usize, usize, Predictive),
+    ) {
+        let question = |row: usize, mut record: Vec<f32>| {
+            record[columns[row]] = f32::NAN;
+            Question { record, columns: vec![columns[row]] }
         };
-        self.predict(evidence, questions, each);
+        self.predict(evidence, question, each);
     }
 
     /// The distribution in each gap of one audiogram, and `None` where it was measured.
@@ -126,14 +127,14 @@ impl Forecaster {
     fn predict(
         &self,
         evidence: &Evidence,
-        questions_of: impl Fn(Vec<f32>) -> Vec<Question>,
+        question_of: impl Fn(usize, Vec<f32>) -> Question,
         mut each: impl FnMut(usize, usize, Predictive),
     ) {
         let (layout, (count, width)) = (&self.panel.layout, evidence.levels.dim());
         assert_eq!(width, layout.width(), "rows must have the frequencies that were fitted");
         for first in (0..count).step_by(BLOCK_ROWS) {
             let (rows, questions): (Vec<usize>, Vec<Question>) = (first..count.min(first + BLOCK_ROWS))
-                .flat_map(|row| questions_of(layout.record(evidence, row)).into_iter().map(move |q| (row, q)))
+                .map(|row| (row, question_of(row, layout.record(evidence, row))))
                 .filter(|(_, q)| !q.columns.is_empty() && count_gaps(&q.record[..width]) < width)
                 .unzip();
             self.panel.ask(&self.locals, &questions, |question, opinions| {

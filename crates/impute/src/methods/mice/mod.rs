@@ -2,13 +2,19 @@
 
 mod table;
 
+use std::array::from_fn;
+
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 use super::Interpolator;
 use super::univariate::{Statistic, Typical};
 use crate::contract::{Bounds, Imputer, Model, Training, count_gaps};
 use crate::settings::{Field, choices};
 use table::Table;
+
+/// Levels are read this many at a time, for SIMD. The last block of a row runs on into the next row.
+const BLOCK: usize = 4;
 
 choices!(Regression {
     Ridge = "ridge", "Ridge";
@@ -138,11 +144,14 @@ impl FirstGuess {
         }
     }
 
+    /// Zeros follow the last row, so that any row can be read in whole blocks.
     fn of(&self, cells: &[f32]) -> Vec<f32> {
+        let mut guessed = [cells, &[0.0; BLOCK]].concat();
         match self {
-            Self::Typical(model) => model.filled(cells),
-            Self::Interpolated(model) => model.filled(cells),
+            Self::Typical(model) => model.fill(&mut guessed[..cells.len()]),
+            Self::Interpolated(model) => model.fill(&mut guessed[..cells.len()]),
         }
+        guessed
     }
 }
 
@@ -155,8 +164,18 @@ struct Equation {
 }
 
 impl Equation {
-    fn predict(&self, row: &[f32]) -> f32 {
-        self.intercept + self.weights.iter().zip(row).map(|(weight, level)| weight * level).sum::<f32>()
+    /// A function of the row that its argument starts with.
+    fn predictor(&self) -> impl Fn(&[f32]) -> f32 {
+        let padded =
+            |block: &[f32]| f32x4::from(from_fn::<_, BLOCK, _>(|at| block.get(at).copied().unwrap_or(0.0)));
+        let weights: Vec<f32x4> = self.weights.chunks(BLOCK).map(padded).collect();
+        move |cells| {
+            let blocks = weights.iter().zip(cells.as_chunks::<BLOCK>().0);
+            let [a, b, c, d] = blocks
+                .fold(f32x4::ZERO, |sums, (&weights, &levels)| sums + weights * f32x4::from(levels))
+                .to_array();
+            self.intercept + ((a + b) + (c + d))
+        }
     }
 }
 
@@ -183,9 +202,10 @@ impl Model for Chain {
         let lacking = rows_lacking(cells, width);
         let mut current = self.first_guess.of(cells);
         for (round, equations) in self.equations.iter().cycle().take(self.rounds).enumerate() {
-            for equation in equations {
+            for equation in equations.iter().filter(|equation| !lacking[equation.column].is_empty()) {
+                let predict = equation.predictor();
                 for &start in &lacking[equation.column] {
-                    let level = self.bounds.hold(equation.predict(&current[start..start + width]));
+                    let level = self.bounds.hold(predict(&current[start..]));
                     let place = start + equation.column;
                     current[place] = level;
                     cells[place] = match self.output {

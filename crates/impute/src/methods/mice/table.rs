@@ -1,9 +1,11 @@
 //! The training rows of MICE, with cross-products that are kept up to date as their gaps are refilled.
 
+use std::array::from_fn;
+
 use otolab_learn::penalised::{NormalEquations, dot};
 use otolab_learn::products::{Products, widen};
 
-use super::{Equation, FirstGuess, Mice, Regression, Variant, rows_lacking};
+use super::{BLOCK, Equation, FirstGuess, Mice, Regression, Variant, rows_lacking};
 use crate::contract::{Bounds, Training};
 use crate::methods::Interpolator;
 
@@ -75,7 +77,7 @@ impl Table {
         };
         Self {
             width,
-            all: Moments::of(current.chunks_exact(width), width),
+            all: Moments::of(current[..training.cells.len()].chunks_exact(width), width),
             filled_predictors: (0..width)
                 .map(|target| lacking.iter().map(|starts| having(target, starts)).collect())
                 .collect(),
@@ -153,17 +155,21 @@ impl Table {
 
     fn refill(&mut self, equation: &Equation) {
         let (width, column) = (self.width, equation.column);
-        let mut changes = vec![0.0; width];
+        let (mut changes, mut own_change) = (vec![[0.0; BLOCK]; width.div_ceil(BLOCK)], 0.0);
+        let predict = equation.predictor();
         for &start in &self.lacking[column] {
-            let row = &mut self.current[start..start + width];
-            let level = self.bounds.hold(equation.predict(row));
-            let step = f64::from(level) - f64::from(row[column]);
-            changes.iter_mut().zip(&*row).for_each(|(change, &other)| *change += step * f64::from(other));
-            changes[column] += step * f64::from(level);
+            let cells = &mut self.current[start..];
+            let level = self.bounds.hold(predict(cells));
+            let step = f64::from(level) - f64::from(cells[column]);
+            for (changes, others) in changes.iter_mut().zip(cells.as_chunks::<BLOCK>().0) {
+                *changes = from_fn(|at| changes[at] + step * f64::from(others[at]));
+            }
+            own_change += step * f64::from(level);
             self.all.sums[column] += step;
-            row[column] = level;
+            cells[column] = level;
         }
-        for (other, change) in changes.into_iter().enumerate() {
+        changes.as_flattened_mut()[column] += own_change;
+        for (other, change) in changes.as_flattened()[..width].iter().enumerate() {
             self.all.products[column * width + other] += change;
             self.all.products[other * width + column] = self.all.products[column * width + other];
         }
