@@ -50,10 +50,17 @@ impl Layout {
         let mut patients = Patients::new(sheet);
         let mut keys = HashMap::new();
         let mut thresholds = Vec::new();
-        let (masked, mut unpaired) = (masking::masked_rows(sheet), HashMap::new());
+        let (mut masked, mut unpaired) = (masking::masked_rows(sheet), HashMap::new());
+        let columns_name_ears =
+            sheet.columns.iter().any(|column| column.role.series().is_some_and(|it| it.ear.is_some()));
         for (row, when) in visits::ranks(sheet).into_iter().enumerate() {
             let (patient, id_row) = patients.of(row);
             let Some((series, unknown)) = labeller.describe(row) else { continue };
+            let series = Series { ear: series.ear.or(patients.ear(id_row)), ..series };
+            // Rows that name no ear may be two ears, and not one ear twice.
+            if let Some(masked) = masked.get_mut(row) {
+                *masked &= series.ear.is_some() || columns_name_ears;
+            }
             let record = Record { row: row as u32, id_row, patient, series, when };
             let Some(column) = frequency_column else {
                 let twin = masked.get(row).and_then(|&own| unpaired.remove(&(patient, series, when, !own)));

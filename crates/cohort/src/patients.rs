@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use crate::Role;
 use crate::columns::is_made_of;
 use crate::sheet::Sheet;
+use crate::{Ear, Role};
 
 /// With more records to each of its values, a column numbers hospitals and not people.
 const MOST_RECORDS: usize = 6;
@@ -69,10 +69,17 @@ fn gathers(sheet: &Sheet, wider: usize, narrower: usize) -> bool {
         && (0..sheet.rows.len()).all(is_whole)
 }
 
-/// The ID without the R or L of `001R` or `001-L`.
-fn without_side(id: &str) -> Option<&str> {
-    let rest = id.strip_suffix(['R', 'L', 'r', 'l'])?.trim_end_matches([' ', '-', '_']);
-    rest.ends_with(|last: char| last.is_ascii_digit()).then_some(rest)
+/// The person and the ear of an ID such as `001R` or `001-L`.
+fn split_ear(id: &str) -> Option<(&str, Ear)> {
+    let person = id.strip_suffix(['R', 'L', 'r', 'l'])?.trim_end_matches([' ', '-', '_']);
+    let ear = if id.ends_with(['R', 'r']) { Ear::Right } else { Ear::Left };
+    person.ends_with(|last: char| last.is_ascii_digit()).then_some((person, ear))
+}
+
+/// Whether every ID ends in an ear, and not all in the same.
+fn names_ears(sheet: &Sheet, column: usize) -> bool {
+    let ears: Option<HashSet<Ear>> = sheet.values(column).map(|id| Some(split_ear(id)?.1)).collect();
+    ears.is_some_and(|ears| ears.len() == 2)
 }
 
 pub(crate) struct Patients<'a> {
@@ -98,8 +105,7 @@ impl<'a> Patients<'a> {
             }
             None => has(Role::Frequency),
         };
-        let names_ears =
-            column.is_some_and(|column| sheet.values(column).all(|id| without_side(id).is_some()));
+        let names_ears = column.is_some_and(|column| names_ears(sheet, column));
         let known = HashMap::new();
         Self { sheet, column, runs_on, names_ears, known, count: 0, previous: None, continued: 0 }
     }
@@ -118,9 +124,18 @@ impl<'a> Patients<'a> {
         *self.previous.insert((patient, row as u32))
     }
 
+    /// The ear that the ID in this row names.
+    pub fn ear(&self, row: u32) -> Option<Ear> {
+        let column = self.column.filter(|_| self.names_ears)?;
+        Some(split_ear(self.sheet.text(row as usize, column).trim())?.1)
+    }
+
     /// People type an ID in either case, and spreadsheets drop its leading zeros.
     fn key(&self, id: &'a str) -> Cow<'a, str> {
-        let id = without_side(id).filter(|_| self.names_ears).unwrap_or(id).trim_start_matches('0');
+        let id = split_ear(id)
+            .filter(|_| self.names_ears)
+            .map_or(id, |(person, _)| person)
+            .trim_start_matches('0');
         if id.contains(char::is_lowercase) { id.to_uppercase().into() } else { id.into() }
     }
 }

@@ -305,6 +305,7 @@ fn a_masked_threshold_replaces_the_unmasked_one() {
         );
         assert!(source.notes()[0].contains("masked threshold counts"));
     }
+    assert_eq!(open("ID,Masked,500,1000\n1,No,10,15\n1,Yes,70,75\n").cohort().curves.len(), 2);
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! Whose row each is.
 
-#[expect(dead_code, reason = "no tidy table is needed here")]
 mod common;
 
-use common::open;
+use common::{lines, open};
 use otolab_cohort::{Error, ReadOptions, Source};
 
 fn table(header: &str, rows: &str) -> String {
@@ -36,6 +35,13 @@ fn spellings_of_one_id_are_one_patient() {
         assert_patients("ID", rows, &[0, 0, 1]);
     }
     assert_patients("ID", "1R|1L|1X", &[0, 1, 2]);
+}
+
+#[test]
+fn an_id_may_name_the_ear() {
+    let source = open("ID,Hz,dB\n7R,500,40\n7L,500,10\n");
+    assert_eq!(lines(&source), ["7R,right,air,,500,40,measured", "7L,left,air,,500,10,measured"]);
+    assert_eq!(open(table("ID", "1R|2R")).cohort().curves[0].ear, None);
 }
 
 #[test]
