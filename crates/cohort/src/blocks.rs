@@ -62,9 +62,8 @@ pub(crate) fn titled(sheet: &Sheet, sheet_name: Option<&str>) -> Series {
     let names =
         titles.chain(sheet_name).filter(|title| is_telling(title)).map(read_title).filter(Name::is_clean);
     let said = names.fold(Series::default(), |said, name| said.or(name.series));
-    let is_unsaid = |role: Role, says: fn(Series) -> bool| {
-        !sheet.columns.iter().any(|column| column.role == role || column.role.series().is_some_and(says))
-    };
+    let is_unsaid =
+        |role: Role, says: fn(Series) -> bool| sheet.with_role(role).is_none() && !sheet.any_series(says);
     let is_bone = |&path: &Conduction| path == Conduction::Bone;
     Series {
         ear: said.ear.filter(|_| is_unsaid(Role::Ear, |series| series.ear.is_some())),

@@ -27,7 +27,6 @@ pub(crate) fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
         let flagged: BTreeSet<&str> = flagged.map(|(text, _)| *text).collect();
         varies_within_an_ear(sheet, false, |row| flagged.contains(sheet.text(row, column).trim()))
     };
-    let all_series = || sheet.columns.iter().filter_map(|column| column.role.series());
     let general = named(
         "type test kind mode measure measurement condition method curve stimulus",
         "of threshold audiogram",
@@ -46,7 +45,7 @@ pub(crate) fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
     };
     let holds = |says: fn(&Series) -> bool, by_name: bool| {
         (by_name || speaks(says))
-            && all_series().any(|series| !says(&series))
+            && sheet.any_series(|series| !says(&series))
             && labels.iter().any(|label| !label.other_test && says(&label.series))
     };
     let names_conduction = named(
@@ -97,11 +96,11 @@ pub(crate) fn recognise(sheet: &Sheet, column: usize) -> Option<Role> {
         let is_answer = |text: &&str| cell::says_yes(text) || cell::says_no(text);
         let asks = says(&labels::asked_by(name)) && distinct.iter().all(is_answer);
         (asks || by_name && distinct.len() == 2)
-            && all_series().any(|series| !says(&series))
+            && sheet.any_series(|series| !says(&series))
             && varies_within_an_ear(sheet, false, |row| sheet.text(row, column).trim())
     };
 
-    if names_ear(name) && all_series().all(|series| series.ear.is_none())
+    if names_ear(name) && !sheet.any_series(|series| series.ear.is_some())
         || !names_a_side && !is_taken(sheet, &Role::Ear) && holds(|series| series.ear.is_some(), false)
     {
         Some(Role::Ear)

@@ -51,8 +51,7 @@ impl Layout {
         let mut keys = HashMap::new();
         let mut thresholds = Vec::new();
         let (mut masked, mut unpaired) = (masking::masked_rows(sheet), HashMap::new());
-        let columns_name_ears =
-            sheet.columns.iter().any(|column| column.role.series().is_some_and(|it| it.ear.is_some()));
+        let columns_name_ears = sheet.any_series(|series| series.ear.is_some());
         for (row, when) in visits::ranks(sheet).into_iter().enumerate() {
             let (patient, id_row) = patients.of(row);
             let Some((series, unknown)) = labeller.describe(row) else { continue };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::header::{self, Header, Name};
 use crate::table::Table;
-use crate::{Column, Error, Place, ReadOptions, Role, blocks, cell, columns, limits};
+use crate::{Column, Error, Place, ReadOptions, Role, Series, blocks, cell, columns, limits};
 
 #[derive(Debug)]
 pub(crate) struct Sheet {
@@ -71,6 +71,11 @@ impl Sheet {
 
     pub fn with_role(&self, role: Role) -> Option<usize> {
         self.columns.iter().position(|column| column.role == role)
+    }
+
+    /// Whether the name of any column of thresholds says it.
+    pub fn any_series(&self, says: impl Fn(Series) -> bool) -> bool {
+        self.columns.iter().filter_map(|column| column.role.series()).any(says)
     }
 
     /// By its exact name, or else whatever the case and punctuation.

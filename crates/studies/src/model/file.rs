@@ -175,6 +175,13 @@ impl SavedModel {
         let ends = self.targets.iter().flat_map(|target| {
             ["predicted", "low", "high"].map(|end| format!("{} {end}", target.about.name))
         });
+        let named: Vec<&String> = self
+            .inputs
+            .iter()
+            .filter(|input| matches!(input.kind, Kind::Number { .. } | Kind::Category(_)))
+            .map(|input| &input.name)
+            .filter(|name| !absent.contains(name))
+            .collect();
         let mut lines = vec![
             ["id", "row", "ear"]
                 .map(String::from)
@@ -199,13 +206,11 @@ impl SavedModel {
             }
             line.push(if lack.is_some() { String::new() } else { guarded(reasons).into_owned() });
             let simulated = self.simulated.then(|| "simulated model".to_owned());
-            let is_named = |name: &&String| {
-                !absent.contains(name)
-                    && self.inputs.iter().any(|input| {
-                        input.name == **name && matches!(input.kind, Kind::Number { .. } | Kind::Category(_))
-                    })
-            };
-            let blank = review.blank.iter().filter(is_named).map(|name| format!("{name} is not known"));
+            let blank = review
+                .blank
+                .iter()
+                .filter(|name| named.contains(name))
+                .map(|name| format!("{name} is not known"));
             let warnings: Vec<String> = simulated
                 .into_iter()
                 .chain(lack)
